@@ -1,0 +1,1 @@
+"""Vectors, matrices, strings and the apply family."""

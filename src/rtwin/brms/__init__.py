@@ -1,0 +1,1 @@
+"""Bayesian regression with brms's models, priors and summaries."""

@@ -1,0 +1,1 @@
+"""R's values, conditions and options, and the compiler of numeric kernels."""

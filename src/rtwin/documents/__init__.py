@@ -1,0 +1,1 @@
+"""R and Python documents as one sequence of prose and chunks."""

@@ -1,0 +1,1 @@
+"""Factors, tables, data frames, data sets and files."""

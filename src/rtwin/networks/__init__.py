@@ -1,0 +1,1 @@
+"""Questions to simulators and Bayes nets."""

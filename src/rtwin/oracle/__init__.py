@@ -1,0 +1,1 @@
+"""Real R: finding it, installing it and running it in a worker."""

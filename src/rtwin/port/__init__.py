@@ -1,0 +1,1 @@
+"""Translates R documents into Python."""

@@ -1,0 +1,1 @@
+"""Console layout of R's values."""

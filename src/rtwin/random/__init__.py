@@ -1,0 +1,1 @@
+"""R's generators, their state, and sampling."""

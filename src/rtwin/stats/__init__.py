@@ -1,0 +1,1 @@
+"""Summaries, tests, formulas, linear models and optimisation."""

@@ -1,0 +1,1 @@
+"""Runs an R document and its Python twin, and compares them chunk by chunk."""
