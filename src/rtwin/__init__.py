@@ -12,7 +12,7 @@ import os
 def _read_homes() -> dict[str, str]:
     """Map each public name to its module. Splitting lines is ten times faster than `ast`."""
     with builtins.open(os.path.splitext(__file__)[0] + ".pyi", encoding="utf-8") as stub:  # noqa: PTH122, PTH123
-        imports = [line.split() for line in stub if line.startswith("from ")]
+        imports = [line.split() for line in stub if line.startswith("from rtwin.")]
     return {words[-1]: words[1] for words in imports}
 
 

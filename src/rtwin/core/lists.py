@@ -1,0 +1,55 @@
+"""R's lists: a dict when fully named, else a list."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from rtwin.core.levels import public
+from rtwin.core.results import console_lines
+
+_NUMBERS = (float, int, np.number, np.bool_)
+
+
+@public("own")
+class RList(list[Any]):
+    """A Python list that is R's list even when it holds only numbers, and prints as one.
+
+    ``names`` is set only where a dict cannot serve: some names are empty or repeated.
+    """
+
+    names: list[str] | None = None
+
+    def __repr__(self) -> str:
+        return "\n".join(console_lines(self))
+
+
+def make_list(items: Iterable[Any], names: Iterable[str] | None = None) -> RList | dict[str, Any]:
+    """R's list of these items."""
+    result = RList(items)
+    labels = [] if names is None else list(names)
+    if labels and all(labels) and len(set(labels)) == len(labels):
+        return dict(zip(labels, result, strict=True))
+    if any(labels):
+        result.names = labels
+    return result
+
+
+def is_list(value: object) -> bool:
+    """Whether a value is R's list. A plain list or tuple of scalars of one kind is a vector."""
+    if isinstance(value, dict | RList):
+        return True
+    if not isinstance(value, list | tuple):
+        return False
+    kinds = set(map(type, value))
+    if all(issubclass(kind, _NUMBERS) for kind in kinds):
+        return not value and isinstance(value, list)
+    return not all(isinstance(v, str) or (isinstance(v, float) and v != v) for v in value)
+
+
+def list_parts(value: Sequence[Any] | dict[str, Any]) -> tuple[Sequence[Any], list[str] | None]:
+    """The items of a list, and their names if it has any."""
+    if isinstance(value, dict):
+        return list(value.values()), [str(name) for name in value]
+    names = value.names if isinstance(value, RList) else None
+    return value, names and (names + [""] * len(value))[: len(value)]

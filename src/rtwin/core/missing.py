@@ -1,0 +1,35 @@
+"""R's NA: a NaN that carries 1954 in its low word."""
+
+import struct
+
+import numpy as np
+from numpy.typing import NDArray
+
+PUBLIC_CONSTANTS = ("NA",)
+
+_LOW_WORD = 1954
+
+NA: float = struct.unpack(">d", bytes.fromhex("7ff80000000007a2"))[0]
+
+
+def is_na_scalar(value: object) -> bool:
+    """Whether ``value`` is NA itself, and not another NaN."""
+    return (
+        isinstance(value, float)
+        and value != value
+        and struct.unpack("<II", struct.pack("<d", value))[0] == _LOW_WORD
+    )
+
+
+def na_only(values: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """Where doubles are NA, and not another NaN."""
+    plain = np.asarray(values)
+    mask: NDArray[np.bool_] = np.isnan(plain) & (plain.view(np.uint64) & 0xFFFFFFFF == _LOW_WORD)
+    return mask
+
+
+def missing(values: NDArray[np.generic]) -> NDArray[np.bool_]:
+    """Where an array of any type is NA or NaN, as R's ``is.na`` sees it."""
+    plain = np.asarray(values)
+    mask: NDArray[np.bool_] = plain != plain
+    return mask

@@ -1,0 +1,101 @@
+"""Doubles as R writes and reads them."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from rtwin.core.missing import NA, is_na_scalar
+from rtwin.core.options import OPTIONS
+
+_DECIMAL = r"[+-]?((\d+\.?\d*|\.\d+)([ed][+-]?\d*)?|inf|infinity|nan)"
+_HEXADECIMAL = r"[+-]?0x[\da-f]+\.?[\da-f]*(p[+-]?\d+)?"
+
+
+def non_finite_text(value: float, na: str = "NA") -> str:
+    """R's word for NA, NaN or an infinity."""
+    if value != value:
+        return na if is_na_scalar(value) else "NaN"
+    return "Inf" if value > 0 else "-Inf"
+
+
+def number_layout(
+    values: Sequence[float], digits: int, nsmall: int = 0, scipen: int | None = None
+) -> tuple[int, str]:
+    """The width and the format code, such as ``.2f`` or ``.1e``, that R gives finite numbers.
+
+    It takes the fewest decimals that show every number to ``digits`` significant digits, and
+    fixed notation unless that is wider than scientific by more than ``scipen`` (``?options``).
+    """
+    rounded_form = f".{max(digits, 1) - 1}e"
+    left = significant = 1
+    decimals = negative = long_exponent = 0
+    for value in values:
+        size = abs(value)
+        mantissa, _, power = format(size, rounded_form).partition("e")
+        exponent = int(power)
+        needed = len(mantissa.rstrip("0")) - 1 or 1
+        whole = exponent + 1 if exponent > 0 else 1
+        # 9996 to three digits is 1e+04, yet in fixed notation it stays four wide.
+        if needed == 1 and digits <= exponent <= 27:
+            whole = len(format(size, ".0f"))
+        if value < 0:
+            negative = 1
+            whole += 1
+        if whole > left:
+            left = whole
+        if needed > significant:
+            significant = needed
+        if needed - exponent - 1 > decimals:
+            decimals = needed - exponent - 1
+        if len(power) > 3:
+            long_exponent = 1
+    scientific_width = negative + significant + (significant > 1) + 4 + long_exponent
+    penalty = OPTIONS["scipen"] if scipen is None else scipen
+    if left + decimals + (decimals > 0) > scientific_width + penalty:
+        return scientific_width, f".{significant - 1}e"
+    decimals = max(decimals, nsmall)
+    return left + decimals + (decimals > 0), f".{decimals}f"
+
+
+def format_doubles(
+    values: Sequence[float],
+    digits: int | None = None,
+    *,
+    nsmall: int = 0,
+    scipen: int | None = None,
+    na: str = "NA",
+) -> list[str]:
+    """Doubles in one common format and width, as R's ``format`` and ``print`` give them."""
+    finite = list(filter(math.isfinite, values))
+    digits = OPTIONS["digits"] if digits is None else digits
+    width, code = number_layout(finite, digits, nsmall, scipen) if finite else (0, "")
+    # Adding zero turns -0.0 into 0.0.
+    texts = [format(v + 0.0, code) if math.isfinite(v) else non_finite_text(v, na) for v in values]
+    width = max(width, max(map(len, texts), default=0))
+    return [text.rjust(width) for text in texts]
+
+
+def format_double(value: float, digits: int | None = None) -> str:
+    """One double to ``digits`` significant digits, as ``cat`` writes it."""
+    if not math.isfinite(value):
+        return non_finite_text(value)
+    _, code = number_layout((value,), OPTIONS["digits"] if digits is None else digits)
+    return format(value + 0.0, code)
+
+
+def double_as_string(value: float) -> str:
+    """One double as ``as.character`` and ``paste`` write it."""
+    if -1e5 < value < 1e5 and value % 1 == 0 and OPTIONS["scipen"] >= 0:
+        return str(int(value))
+    return format_double(value, 15)
+
+
+def parse_double(text: str) -> float | None:
+    """The number that ``as.numeric`` reads from text, or None if it holds none."""
+    word = text.strip()
+    if word in ("", "NA"):
+        return NA
+    word = word.lower()
+    if re.fullmatch(_DECIMAL, word, re.ASCII):
+        return float(word.replace("d", "e").rstrip("e+-"))
+    return float.fromhex(word) if re.fullmatch(_HEXADECIMAL, word, re.ASCII) else None

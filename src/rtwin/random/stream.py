@@ -1,0 +1,122 @@
+"""The one stream of uniforms from which every draw is made.
+
+Its state is a single array, because each further argument slows the call of a compiled kernel:
+a pool of uniforms, the position of the next one in it, and the generator's words.
+"""
+
+import os
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rtwin.core.arrays import Doubles
+from rtwin.core.kernels import Entry, kernel
+from rtwin.core.primitives import lanes
+from rtwin.random.mersenne import BLOCK, advance, temper
+
+POSITION = BLOCK
+_WORDS = BLOCK + 8
+
+
+@kernel
+def refill(state: Doubles) -> None:
+    """Fill the pool with the next block of uniforms."""
+    words = state[_WORDS:].view(np.uint32)
+    advance(words)
+    temper(words, state)
+    state[POSITION] = 0
+
+
+@kernel
+def unif_rand(state: Doubles) -> float:
+    """The next uniform."""
+    if state[POSITION] >= BLOCK:
+        refill(state)
+    position = int(state[POSITION])
+    state[POSITION] = position + 1
+    uniform: float = state[position]
+    return uniform
+
+
+@kernel
+def fill_uniforms(state: Doubles, out: Doubles) -> None:
+    """Fill ``out`` with the next uniforms."""
+    done = 0
+    while done < out.size:
+        if state[POSITION] >= BLOCK:
+            refill(state)
+        position = int(state[POSITION])
+        count = min(BLOCK - position, out.size - done)
+        _copy(state[position:], out[done:], count)
+        state[POSITION] = position + count
+        done += count
+
+
+@kernel
+def _copy(source: Doubles, target: Doubles, count: int) -> None:
+    for i in lanes(0, count):
+        target[i] = source[i]
+
+
+_refill = Entry(refill, cost=0)
+_fill_uniforms = Entry(fill_uniforms, cost=1e-7)
+
+
+def _scrambling_steps(count: int) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
+    """Multipliers and increments that take x through 1, 2, ... steps of x -> 69069 x + 1."""
+    powers = np.cumprod(np.append(1, np.full(count, 69069)), dtype=np.uint32)
+    return powers[1:], np.cumsum(powers[:-1], dtype=np.uint32)
+
+
+# R discards 50 steps, and one more falls on the place that holds the position.
+_MULTIPLIERS, _INCREMENTS = (steps[51:] for steps in _scrambling_steps(51 + BLOCK))
+
+
+class Stream:
+    """The generator's state, and the lock to hold while a kernel draws from it."""
+
+    __slots__ = ("cells", "interceptor", "lock", "state", "words")
+
+    def __init__(self) -> None:
+        self.state: Doubles = np.zeros(_WORDS + BLOCK // 2)
+        self.words = self.state[_WORDS:].view(np.uint32)
+        # Single elements are read several times faster through a memoryview.
+        self.cells: Any = memoryview(self.state)  # type: ignore[arg-type]
+        self.lock = threading.RLock()
+        # Set while the lock is held, it answers `(function name, *arguments)` in place of a draw.
+        self.interceptor: Callable[..., Any] | None = None
+        self.seed(None)
+
+    def seed(self, seed: int | None) -> None:
+        """Start afresh from a seed, or from the system's randomness."""
+        start = int.from_bytes(os.urandom(4)) if seed is None else seed % 2**32
+        with self.lock:
+            self.words[:] = _MULTIPLIERS * np.uint32(start) + _INCREMENTS
+            self.state[POSITION] = BLOCK
+
+    def uniform(self) -> float:
+        """The next uniform, without a call into NumPy or Numba. Hold the lock."""
+        cells = self.cells
+        position = int(cells[POSITION])
+        if position == BLOCK:
+            _refill.run(self.state)
+            position = 0
+        cells[POSITION] = position + 1
+        uniform: float = cells[position]
+        return uniform
+
+    def uniforms(self, count: int) -> Doubles:
+        """The next ``count`` uniforms. Hold the lock."""
+        start = int(self.cells[POSITION])
+        if start + count <= BLOCK:
+            self.cells[POSITION] = start + count
+            return self.state[start : start + count].copy()
+        out = np.empty(count)
+        _fill_uniforms.run(self.state, out)
+        return out
+
+
+STREAM = Stream()
