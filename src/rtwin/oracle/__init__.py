@@ -1,1 +1,17 @@
-"""Real R: finding it, installing it and running it in a worker."""
+"""Finding or installing a real R, and asking it questions."""
+
+from rtwin.oracle.errors import OracleError, ProcessEndedError, RCodeError, RUnavailableError
+from rtwin.oracle.objects import Opaque
+from rtwin.oracle.runtime import find_r
+from rtwin.oracle.session import Oracle, Outcome
+
+__all__ = [
+    "Opaque",
+    "Oracle",
+    "OracleError",
+    "Outcome",
+    "ProcessEndedError",
+    "RCodeError",
+    "RUnavailableError",
+    "find_r",
+]

@@ -1,0 +1,45 @@
+"""The oracle behind the `r_oracle` fixture."""
+
+import dataclasses
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from rtwin.oracle import Oracle
+from rtwin.oracle.from_python import from_python
+from rtwin.verify.compare import compare
+from rtwin.verify.rules import Rules
+
+_OPTIONS = tuple(field.name for field in dataclasses.fields(Rules))
+
+
+class AssertingOracle(Oracle):
+    """An `Oracle` that also judges Python's values."""
+
+    def assert_same(
+        self,
+        code: str,
+        value: object,
+        /,
+        inputs: Mapping[str, object] | None = None,
+        **options: Any,
+    ) -> None:
+        """Fail unless `value` is what the R code gives: in shape, names, NA and elements.
+
+        The options are `level`, `tolerance`, `absolute`, `model` and `strict`, as in `Rules`. Any
+        other keyword is an R variable, as for `eval`; `inputs` holds those named like an option.
+        """
+        __tracebackhide__ = True
+        rules = Rules(**{name: options.pop(name) for name in _OPTIONS if name in options})
+        for name in options:
+            if not re.search(rf"(?<![\w.]){re.escape(name)}(?![\w.])", code):
+                raise TypeError(
+                    f"{name!r} is neither a variable in the code nor one of: {', '.join(_OPTIONS)}"
+                )
+        expected = self.run(code, **options, **(inputs or {})).checked().raw
+        verdict = compare("value", expected, from_python(value), rules)
+        if verdict.differences:
+            listed = "\n".join(map(str, verdict.differences))
+            raise AssertionError(f"Python differs from R's {code.strip()[:300]}\n{listed}")
+        if verdict.level is None:
+            raise AssertionError(f"R's {code.strip()[:300]} holds no data to compare")
