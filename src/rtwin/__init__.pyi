@@ -1,5 +1,16 @@
 # Written by tools/exports.py.
 from rtwin import lectures as lectures
+from rtwin.base.means import mean as mean
+from rtwin.base.rounding import round as round
+from rtwin.base.rounding import signif as signif
+from rtwin.base.sums import sum as sum
+from rtwin.base.sums import prod as prod
+from rtwin.base.sums import cumsum as cumsum
+from rtwin.base.sums import cumprod as cumprod
+from rtwin.base.sums import rowSums as rowSums
+from rtwin.base.sums import colSums as colSums
+from rtwin.base.sums import rowMeans as rowMeans
+from rtwin.base.sums import colMeans as colMeans
 from rtwin.core.arrays import RArray as RArray
 from rtwin.core.conditions import RError as RError
 from rtwin.core.conditions import RWarning as RWarning
@@ -7,7 +18,20 @@ from rtwin.core.lists import RList as RList
 from rtwin.core.missing import NA as NA
 from rtwin.core.options import options as options
 from rtwin.core.options import getOption as getOption
+from rtwin.printing.values import print as print
 from rtwin.random.seeds import set_seed as set_seed
 from rtwin.random.seeds import random_seed as random_seed
 from rtwin.random.seeds import set_random_seed as set_random_seed
-__all__ = ['RArray', 'RError', 'RWarning', 'RList', 'NA', 'options', 'getOption', 'set_seed', 'random_seed', 'set_random_seed']
+from rtwin.stats.moments import cov as cov
+from rtwin.stats.moments import cor as cor
+from rtwin.stats.moments import var as var
+from rtwin.stats.moments import sd as sd
+from rtwin.stats.moments import cov2cor as cov2cor
+from rtwin.stats.moments import weighted_mean as weighted_mean
+from rtwin.stats.quantiles import quantile as quantile
+from rtwin.stats.quantiles import median as median
+from rtwin.stats.quantiles import IQR as IQR
+from rtwin.stats.quantiles import mad as mad
+from rtwin.stats.quantiles import fivenum as fivenum
+from rtwin.stats.summary import summary as summary
+__all__ = ['mean', 'signif', 'prod', 'cumsum', 'cumprod', 'rowSums', 'colSums', 'rowMeans', 'colMeans', 'RArray', 'RError', 'RWarning', 'RList', 'NA', 'options', 'getOption', 'set_seed', 'random_seed', 'set_random_seed', 'cov', 'cor', 'var', 'sd', 'cov2cor', 'weighted_mean', 'quantile', 'median', 'IQR', 'mad', 'fivenum', 'summary']
