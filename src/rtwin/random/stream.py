@@ -1,10 +1,11 @@
 """The one stream of uniforms from which every draw is made.
 
 Its state is a single array, because each further argument slows the call of a compiled kernel:
-a pool of uniforms, the position of the next one in it, and the generator's words.
+a pool of uniforms, the position of the next one in it, R's kinds, and the generator's words.
 """
 
 import os
+import sys
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -15,18 +16,27 @@ from numpy.typing import NDArray
 from rtwin.core.arrays import Doubles
 from rtwin.core.kernels import Entry, kernel
 from rtwin.core.primitives import lanes
+from rtwin.random.lecuyer import SECOND_MODULUS, SEEDS, generate
 from rtwin.random.mersenne import BLOCK, advance, temper
 
-POSITION = BLOCK
+POSITION, KIND, NORMAL_KIND, SAMPLE_KIND, SPARE_NORMAL = range(BLOCK, BLOCK + 5)
 _WORDS = BLOCK + 8
+
+# The codes of the kinds in `.Random.seed`.
+MERSENNE_TWISTER, LECUYER = 3, 7
+BOX_MULLER, INVERSION = 2, 4
+ROUNDING, REJECTION = 0, 1
 
 
 @kernel
 def refill(state: Doubles) -> None:
     """Fill the pool with the next block of uniforms."""
     words = state[_WORDS:].view(np.uint32)
-    advance(words)
-    temper(words, state)
+    if state[KIND] == LECUYER:
+        generate(words, state, BLOCK)
+    else:
+        advance(words)
+        temper(words, state)
     state[POSITION] = 0
 
 
@@ -71,8 +81,8 @@ def _scrambling_steps(count: int) -> tuple[NDArray[np.uint32], NDArray[np.uint32
     return powers[1:], np.cumsum(powers[:-1], dtype=np.uint32)
 
 
-# R discards 50 steps, and one more falls on the place that holds the position.
-_MULTIPLIERS, _INCREMENTS = (steps[51:] for steps in _scrambling_steps(51 + BLOCK))
+# R discards 50 steps.
+_MULTIPLIERS, _INCREMENTS = (steps[50:] for steps in _scrambling_steps(51 + BLOCK))
 
 
 class Stream:
@@ -88,21 +98,28 @@ class Stream:
         self.lock = threading.RLock()
         # Set while the lock is held, it answers `(function name, *arguments)` in place of a draw.
         self.interceptor: Callable[..., Any] | None = None
+        self.state[KIND:SPARE_NORMAL] = MERSENNE_TWISTER, INVERSION, REJECTION
         self.seed(None)
 
     def seed(self, seed: int | None) -> None:
         """Start afresh from a seed, or from the system's randomness."""
         start = int.from_bytes(os.urandom(4)) if seed is None else seed % 2**32
+        scrambled = _MULTIPLIERS * np.uint32(start) + _INCREMENTS
         with self.lock:
-            self.words[:] = _MULTIPLIERS * np.uint32(start) + _INCREMENTS
-            self.state[POSITION] = BLOCK
+            if self.cells[KIND] == LECUYER:
+                self.words[:SEEDS] = scrambled[scrambled < SECOND_MODULUS][:SEEDS]
+            else:
+                # The first step falls on the place where R holds the position.
+                self.words[:] = scrambled[1:]
+            self.cells[POSITION] = BLOCK
+            self.cells[SPARE_NORMAL] = 0
 
     def uniform(self) -> float:
         """The next uniform, without a call into NumPy or Numba. Hold the lock."""
         cells = self.cells
         position = int(cells[POSITION])
         if position == BLOCK:
-            _refill.run(self.state)
+            self._refill()
             position = 0
         cells[POSITION] = position + 1
         uniform: float = cells[position]
@@ -115,8 +132,32 @@ class Stream:
             self.cells[POSITION] = start + count
             return self.state[start : start + count].copy()
         out = np.empty(count)
-        _fill_uniforms.run(self.state, out)
+        if count > BLOCK:
+            _fill_uniforms.run(self.state, out)
+            return out
+        held = BLOCK - start
+        out[:held] = self.state[start:BLOCK]
+        self._refill()
+        out[held:] = self.state[: count - held]
+        self.cells[POSITION] = count - held
         return out
+
+    def _refill(self) -> None:
+        """NumPy twists a block in less time than Python takes to use it, so never load Numba."""
+        if "rtwin.core.compiler" in sys.modules or self.cells[KIND] == LECUYER:
+            _refill.run(self.state)
+        else:
+            refill(self.state)
+
+    def start_in_child(self) -> None:
+        """Give a forked process a stream of its own, as R's ``mclapply`` does, and a free lock."""
+        if self.lock.acquire(blocking=False):
+            self.lock.release()
+        else:
+            self.lock, self.interceptor = threading.RLock(), None
+        self.seed(None)
 
 
 STREAM = Stream()
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=STREAM.start_in_child)

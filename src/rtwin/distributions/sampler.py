@@ -1,0 +1,169 @@
+"""Turns a kernel that makes one draw into R's ``r*`` function."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from rtwin.core.arrays import Doubles, labelled
+from rtwin.core.conditions import warn
+from rtwin.core.direct_entry import DirectEntry
+from rtwin.core.kernels import kernel
+from rtwin.core.missing import NA
+from rtwin.core.vectors import (
+    MAX_INTEGER,
+    MAX_LENGTH,
+    Value,
+    VectorLike,
+    as_array,
+    as_count,
+    as_doubles,
+    result,
+)
+from rtwin.distributions.driver import NUMBERS, element, single_or_full
+from rtwin.random.stream import STREAM
+
+_SMALL_INTEGERS = {float(value): value for value in np.arange(256)}
+
+
+def draw_count(n: VectorLike) -> int:
+    """How many draws ``n`` asks for: its value, or its length if that is not 1."""
+    if type(n) is int and 0 <= n <= MAX_LENGTH:
+        return n
+    size = 1 if type(n) in NUMBERS else len(n) if isinstance(n, list) else as_array(n).size
+    return as_count(n, "n") if size == 1 else size
+
+
+@kernel
+def _as_given(a: float, b: float, c: float) -> tuple[float, float, float]:
+    return a, b, c
+
+
+def sampler(
+    name: str,
+    draw: Callable[..., float],
+    *,
+    prepare: Callable[..., Any] | None = None,
+    fill: Callable[[Doubles, Doubles, float, float], bool] | None = None,
+    counts: bool = False,
+    cost: float = 1e-5,
+) -> Callable[..., Value]:
+    """R's function ``name``, called as ``(n, *parameters)``.
+
+    ``draw(state, *parameters)`` gives NaN for bad parameters. With ``prepare`` it is
+    ``draw(state, prepare(*parameters))``, prepared again only when the parameters change.
+    ``fill(state, out, a, b)`` makes many draws at once, or returns False. ``counts`` are integers.
+    """
+    batch = _Batch(draw, prepare, fill, counts, cost)
+    single, arity, stream, state = batch.single, batch.arity, STREAM, STREAM.state
+
+    def sample(n: VectorLike, a: VectorLike, b: VectorLike = 0.0, c: VectorLike = 0.0) -> Value:
+        with stream.lock:
+            if stream.interceptor is not None:
+                return stream.interceptor(name, n, *(a, b, c)[:arity])
+            if not (type(a) in NUMBERS and type(b) in NUMBERS and type(c) in NUMBERS):
+                return batch.with_vectors(draw_count(n), a, b, c)
+            if type(n) is not int or n != 1:
+                return batch.with_numbers(draw_count(n), a, b, c)
+            value = single.run(state, a, b, c)
+        if value != value:
+            return _finished(np.array([value]), 1, counts)
+        if not counts:
+            return value
+        small = _SMALL_INTEGERS.get(value)
+        return small if small is not None else value if value > MAX_INTEGER else np.int64(value)
+
+    return sample
+
+
+class _Batch:
+    """A kernel run once, many times over, and along recycled parameters."""
+
+    def __init__(
+        self,
+        draw: Callable[..., float],
+        prepare: Callable[..., Any] | None,
+        fill: Callable[[Doubles, Doubles, float, float], bool] | None,
+        counts: bool,
+        cost: float,
+    ) -> None:
+        self.arity = prepare.__code__.co_argcount if prepare else draw.__code__.co_argcount - 1
+        plan_from, taken = (prepare, self.arity) if prepare else (_as_given, 3)
+        draw_by = draw if prepare else _unpacking(draw, self.arity)
+        fill_at_once = fill or _declines
+
+        def single(state: Doubles, a: float, b: float, c: float) -> float:
+            return draw_by(state, plan_from(*(a, b, c)[:taken]))
+
+        def repeated(state: Doubles, out: Doubles, a: float, b: float, c: float) -> int:
+            if fill_at_once(state, out, a, b):
+                return 0
+            plan = plan_from(*(a, b, c)[:taken])
+            troubles = 0
+            for i in range(out.size):
+                value = draw_by(state, plan)
+                out[i] = value
+                troubles += value != value or (counts and value > MAX_INTEGER)
+            return troubles
+
+        def along_all(state: Doubles, out: Doubles, a: Doubles, b: Doubles, c: Doubles) -> int:
+            troubles = 0
+            for i in range(out.size):
+                value = single(state, element(a, i), element(b, i), element(c, i))
+                out[i] = value
+                troubles += value != value or (counts and value > MAX_INTEGER)
+            return troubles
+
+        self.single = DirectEntry(single, "Dddd", cost=cost)
+        self._repeated = DirectEntry(repeated, "DDddd", cost=cost)
+        self._along_all = DirectEntry(along_all, "DDDDD", cost=cost)
+        self._counts = counts
+
+    def with_numbers(self, count: int, a: float, b: float, c: float) -> Value:
+        out = np.empty(count)
+        troubles = self._repeated.run(STREAM.state, out, a, b, c)
+        if troubles or self._counts or count == 1:
+            return _finished(out, troubles, self._counts)
+        return out
+
+    def with_vectors(self, count: int, *parameters: VectorLike) -> Value:
+        columns = [as_doubles(value, "invalid arguments") for value in parameters]
+        sizes = {column.size for column in columns}
+        if sizes == {1}:
+            return self.with_numbers(count, *[column.item() for column in columns])
+        if 0 in sizes:
+            return _finished(np.full(count, NA), count, self._counts)
+        out = np.empty(count)
+        columns = [single_or_full(column, count) for column in columns]
+        return _finished(out, self._along_all.run(STREAM.state, out, *columns), self._counts)
+
+
+def _unpacking(draw: Callable[..., float], arity: int) -> Callable[..., float]:
+    @kernel
+    def draw_by(state: Doubles, plan: tuple[float, ...]) -> float:
+        return draw(state, *plan[:arity])
+
+    return draw_by
+
+
+@kernel
+def _declines(state: Doubles, out: Doubles, a: float, b: float) -> bool:
+    return False
+
+
+def _finished(out: Doubles, troubles: int, counts: bool) -> Value:
+    """Counts are integers, unless one is too large; a failed one is NA."""
+    if not troubles:
+        return result(out.astype(np.int64) if counts else out)
+    failed = np.isnan(out)
+    if failed.any():
+        warn("NAs produced")
+    if not counts:
+        return result(out)
+    too_large = np.flatnonzero(out > MAX_INTEGER)
+    if too_large.size:
+        # R changes to doubles at the first large count, and later failures stay NaN.
+        out[: too_large[0]][failed[: too_large[0]]] = NA
+        return result(out)
+    out[failed] = NA
+    return result(labelled(out, storage="integer"))
