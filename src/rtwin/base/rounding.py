@@ -13,11 +13,9 @@ from rtwin.core.vectors import (
     VectorLike,
     as_array,
     as_doubles,
-    coerce,
     is_frame,
     recycled,
     result,
-    typeof,
 )
 
 _NOT_NUMERIC = "non-numeric argument to mathematical function"
@@ -40,8 +38,7 @@ class _Rounding:
             rounded = x.copy()
             for position, (name, column) in enumerate(x.items()):
                 numbers = as_doubles(column, f"non-numeric-alike variable in data frame: {name}")
-                new = np.atleast_1d(self(numbers, digits))
-                rounded.isetitem(position, column.__class__(new, x.index).astype(column.dtype))
+                rounded.isetitem(position, np.atleast_1d(self(numbers, digits)))
             return rounded
         values, places = as_doubles(x, _NOT_NUMERIC), as_doubles(digits, _NOT_NUMERIC)
         length = max(len(values), len(places)) if len(values) and len(places) else 0
@@ -50,8 +47,6 @@ class _Rounding:
             values, places = recycled(values, length), recycled(places, length)
         self.each.run(values, places, out)
         source = as_array(x)
-        if typeof(source) != "double":
-            out = coerce(out, "integer")
         if source.size == length:
             out = with_attributes_of(source, out.reshape(source.shape, order="F"))
         return result(out)

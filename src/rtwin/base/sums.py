@@ -50,10 +50,6 @@ def _running(values: Doubles, multiply: bool, out: Doubles) -> None:
     for i in range(values.size):
         accumulated = accumulated * values[i] if multiply else accumulated + values[i]
         out[i] = narrow(accumulated)
-        if out[i] != out[i]:
-            # The first NA or NaN decides all that follow.
-            out[i:] = out[i]
-            return
 
 
 def _row_totals(matrix: Doubles, skip_missing: bool, average: bool, out: Doubles) -> None:
@@ -92,11 +88,10 @@ def sum(*values: VectorLike, na_rm: bool = False) -> Value:
         if x.dtype is _BOOL:
             return np.int64(np.count_nonzero(x))
     parts = _numeric_parts(values, "sum")
-    subtotals = [
-        float(part.sum()) if part.dtype.kind in "bi" else _TOTAL.run(as_doubles(part), na_rm)
-        for part in parts
-    ]
-    whole = subtotals[0] if len(parts) == 1 else _TOTAL.run(np.array(subtotals), False)
+    whole = 0.0
+    for part in parts:
+        is_whole = part.dtype.kind in "bi"
+        whole += float(part.sum()) if is_whole else _TOTAL.run(as_doubles(part), na_rm)
     if whole != whole or any(typeof(part) == "double" for part in parts):
         return whole
     return np.int64(whole) if abs(whole) <= MAX_INTEGER else whole
@@ -108,7 +103,7 @@ def prod(*values: VectorLike, na_rm: bool = False) -> float:
     if len(values) == 1 and type(x := values[0]) is np.ndarray and x.dtype is DOUBLE:
         return _PRODUCT.run(x.ravel("F"), na_rm)
     parts = [_PRODUCT.run(as_doubles(part), na_rm) for part in _numeric_parts(values, "prod")]
-    return parts[0] if len(parts) == 1 else _PRODUCT.run(np.array(parts), False)
+    return math.prod(parts, start=1.0)
 
 
 def _accumulated(values: Array, *, multiply: bool) -> Doubles:

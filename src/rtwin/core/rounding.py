@@ -17,13 +17,13 @@ _LOG10_OF_2 = math.log10(2)
 
 
 def _powers_of_ten() -> np.ndarray:
-    """R multiplies repeated squares in long double, so from 1e23 on its powers are not Python's."""
-    powers, square = np.ones(1, np.longdouble), np.longdouble(10)
+    """R multiplies repeated squares, so from 1e23 on its powers are not Python's."""
+    powers, square = np.ones(1), np.float64(10)
     with np.errstate(over="ignore"):
         while len(powers) <= _LARGEST_EXPONENT:
             powers, square = np.concatenate([powers, powers * square]), square * square
     powers = powers[: _LARGEST_EXPONENT + 1]
-    return np.concatenate([1 / powers[:0:-1], powers]).astype(np.float64)
+    return np.concatenate([1 / powers[:0:-1], powers])
 
 
 _POWERS = _powers_of_ten()

@@ -43,7 +43,7 @@ def grid_lines(
             used = label_width
         blocks[-1].append([pad(text, width, right=right) for text in (header, *cells)])
         used += len(gap) + width
-    heading = [] if title is None else [" " * label_width + " " + title]
+    heading = [] if title is None else [" " * label_width + title]
     return [
         line for block in blocks for line in (*heading, *map(gap.join, zip(*block, strict=True)))
     ]

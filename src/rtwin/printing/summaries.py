@@ -21,7 +21,8 @@ def summary_cells(values: Array, digits: int | None = None, zdigits: int = 4) ->
     names, numbers = names_of(values), values.tolist()
     has_count = names is not None and names[-1] == "NA's"
     statistics = numbers[:-1] if has_count else numbers
-    largest = max((abs(v) for v in statistics if math.isfinite(v)), default=0.0)
+    # As in R, the count of NA takes part in deciding what is noise.
+    largest = max((abs(v) for v in numbers if math.isfinite(v)), default=0.0)
     decimals = max(0, digits + zdigits - math.log10(largest)) if largest else digits
     with np.errstate(all="ignore"):
         zapped = [float(round_to_decimals(v, decimals)) for v in statistics]

@@ -89,11 +89,8 @@ def _array_lines(values: Array, style: Style) -> list[str]:
     if not len(values):
         kind = typeof(values).replace("double", "numeric")
         return [f"{kind}(0)" if names is None else f"named {kind}(0)"]
-    if titles and names is not None:
-        lines = vector_lines(values, names, style)
-        pairs = [lines[start : start + 2] for start in range(0, len(lines), 2)]
-        return [line for pair in pairs for line in ([titles[0], *pair] if pair[1:] else pair)]
-    return vector_lines(values, names, style)
+    heading = list(titles) if titles and names is not None else []
+    return heading + vector_lines(values, names, style)
 
 
 def _attribute_lines(values: Array, arguments: dict[str, Any]) -> list[str]:

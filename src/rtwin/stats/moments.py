@@ -209,6 +209,11 @@ def _association(xs: Doubles, ys: Doubles, use: str, method: str, correlate: boo
             raise RError("no complete element pairs")
         kept = xs.compress(complete, axis=1)
         xs, ys = kept, kept if ys is xs else ys.compress(complete, axis=1)
+        if ys is xs and correlate and method == "pearson" and use != "all.obs" and xs.shape[1] > 1:
+            # Only here R takes each sd from the variance already rounded to a double.
+            covariances = _pearson(xs, xs, False)
+            sds = np.sqrt(covariances.diagonal())
+            return _scaled(covariances, sds, sds, True)
     if xs.shape[1] < 2:
         return np.full((len(xs), len(ys)), NA)
     return _BY_METHOD[method](xs, ys, correlate)
