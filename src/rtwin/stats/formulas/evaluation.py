@@ -1,0 +1,188 @@
+"""The value of a formula's variable, found by walking its tree.
+
+A formula can call only the functions listed here, and those that the user passes in.
+"""
+
+import difflib
+import keyword
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import rtwin
+from rtwin.core.conditions import RError
+from rtwin.core.levels import public
+from rtwin.core.vectors import VectorLike, is_frame
+from rtwin.stats.formulas.syntax import EMPTY, Call, Constant, Name, Node, fail, left_chain
+
+_OPERATORS = {
+    "+": "add",
+    "-": "subtract",
+    "*": "multiply",
+    "/": "divide",
+    "^": "power",
+    "%%": "mod",
+    "%/%": "floor_divide",
+    "==": "equal",
+    "!=": "not_equal",
+    "<": "less",
+    "<=": "less_equal",
+    ">": "greater",
+    ">=": "greater_equal",
+    "&": "and_",
+    "|": "or_",
+    "!": "not_",
+    ":": "colon",
+    "%in%": "is_in",
+    "%*%": "matmul",
+    "[": "at",
+    "[[": "element",
+}
+_FUNCTIONS = frozenset(
+    """abs acos as.character as.double as.factor as.integer as.logical as.matrix as.numeric
+    as.ordered as.vector asin atan c cbind ceiling contr.helmert contr.poly contr.SAS contr.sum
+    contr.treatment cos cosh cumsum cut diff droplevels exp expm1 factor floor gl head ifelse
+    interaction is.finite is.na jitter length levels list log log10 log1p log2 max mean median min
+    nchar ncol nrow ordered paste paste0 plogis pmax pmin pnorm poly qlogis qnorm quantile rank
+    relevel reorder rep rev round rowMeans rowSums scale sd seq seq_along seq_len sign signif sin
+    sinh sort sqrt substr sum t tail tan tanh tolower toupper trunc var which xor
+    coef fitted fitted.values hatvalues predict resid residuals rstandard rstudent""".split()  # noqa: SIM905
+)
+_CONSTANTS = {"pi": math.pi, "T": True, "F": False}
+_ABSENT = object()
+
+
+@public("bits")
+def offset(object: VectorLike) -> VectorLike:
+    """Its argument. In a formula, it marks a term whose coefficient is fixed at 1."""
+    return object.copy() if hasattr(object, "copy") else object
+
+
+def python_name(r_name: str) -> str:
+    """How rtwin spells one of R's names."""
+    name = r_name.replace(".", "_")
+    return name + "_" if keyword.iskeyword(name) else name
+
+
+class Scope:
+    """Where names are looked up: in ``data``, a DataFrame or a mapping, and then in ``env``."""
+
+    __slots__ = ("data", "env", "is_frame")
+
+    def __init__(self, data: Any, env: Mapping[str, Any] | None = None) -> None:
+        self.is_frame = type(data) is not dict and is_frame(data)
+        if not (self.is_frame or data is None or isinstance(data, Mapping)):
+            raise RError(f"'data' must be a DataFrame or a dict, not a {type(data).__name__}")
+        self.data = {} if data is None else data
+        self.env = env or {}
+
+    def columns(self) -> tuple[str, ...]:
+        """The names that ``.`` stands for."""
+        if self.is_frame:
+            return tuple(map(str, self.data.columns))
+        return tuple(name for name, value in self.data.items() if not callable(value))
+
+    def find(self, node: Name) -> Any:
+        name = node.name
+        try:
+            value = self.data[name]
+        except KeyError:
+            return self._find_elsewhere(node)
+        if self.is_frame and value.ndim != 1:
+            fail(f"the data have more than one column named '{name}'", node.span)
+        return value
+
+    def _find_elsewhere(self, node: Name) -> Any:
+        name, columns = node.name, self.columns()
+        if self.is_frame and name in columns:  # its label is not a string
+            return self.data.iloc[:, columns.index(name)]
+        if (value := self.env.get(name, _CONSTANTS.get(name, _ABSENT))) is not _ABSENT:
+            return value
+        if name in _FUNCTIONS and name.startswith("contr."):
+            return getattr(rtwin, python_name(name))
+        by_lower_case = {column.lower(): column for column in columns}
+        similar = difflib.get_close_matches(name.lower(), by_lower_case, 1)
+        hint = f"; did you mean '{by_lower_case[similar[0]]}'?" if similar else ""
+        if not columns:
+            hint = "; pass the variables as data=, a DataFrame or a dict"
+        fail(f"object '{name}' not found{hint}", node.span)
+
+    def function(self, call: Call) -> Callable[..., Any]:
+        name = call.function.rpartition("::")[2]
+        own = self.env.get(name) if self.is_frame else self.data.get(name, self.env.get(name))
+        if not callable(own):
+            if name not in _OPERATORS and name not in _FUNCTIONS:
+                fail(f'could not find function "{name}"; pass yours in env=', call.span)
+            own = getattr(rtwin, _OPERATORS.get(name) or python_name(name))
+        return own  # type: ignore[no-any-return]
+
+    def evaluate(self, node: Node) -> Any:
+        """The value of an expression."""
+        if isinstance(node, Name):
+            return slice(None) if node is EMPTY else self.find(node)
+        if isinstance(node, Constant):
+            return node.value
+        first, chain = left_chain(node)
+        value = self.evaluate(first) if chain else self.call(node)
+        for call in chain:
+            value = self.apply(call, [value, self.evaluate(call.arguments[1])], {})
+        return value
+
+    def call(self, call: Call, settings: Mapping[str, Any] | None = None) -> Any:
+        """The value of a call, with ``settings`` in place of the arguments of those names."""
+        if call.function in ("(", "I", "offset") and len(call.arguments) == 1:
+            return self.evaluate(call.arguments[0])
+        if call.function == "$":
+            return self.field(call)
+        self.function(call)
+        arguments = list(call.named_arguments())
+        positional = [self.evaluate(node) for name, node in arguments if not name]
+        named = {python_name(name): self.evaluate(node) for name, node in arguments if name}
+        if call.function in ("-", "+") and len(positional) == 1:
+            return self.apply(
+                Call("*", (), span=call.span), [float(call.function + "1"), *positional], {}
+            )
+        if settings and call.function == "scale":
+            positional = positional[:1]
+        if call.function == "cbind":
+            return self.bound_columns(call)
+        return self.apply(call, positional, {**named, **(settings or {})})
+
+    def apply(self, call: Call, positional: list[Any], named: dict[str, Any]) -> Any:
+        function = self.function(call)
+        try:
+            return function(*positional, **named)
+        except (RError, TypeError) as error:
+            fail(f"in {call.function}: {error}", call.span)
+
+    def field(self, call: Call) -> Any:
+        owner, field = self.evaluate(call.arguments[0]), call.arguments[1]
+        name = field.name if isinstance(field, Name) else getattr(field, "value", None)
+        value = self.apply(Call("[[", (), span=call.span), [owner, name], {"exact": False})
+        if value is None:
+            fail(f"there is no column or element '{name}'", field.span)
+        return value
+
+    def bound_columns(self, call: Call) -> Any:
+        """``cbind`` names each column after its variable."""
+        columns = [self.evaluate(node) for node in call.arguments]
+        matrix = self.apply(call, columns, {})
+        if is_frame(matrix) or matrix.shape[1] != len(columns):
+            return matrix
+        names = [
+            name or (node.name if isinstance(node, Name) else "")
+            for name, node in call.named_arguments()
+        ]
+        return rtwin.set_colnames(matrix, names) if any(names) else matrix
+
+
+def replay_settings(node: Node, value: Any) -> dict[str, Any] | None:
+    """The arguments that make ``poly`` or ``scale`` treat new data as it treated these."""
+    attributes = getattr(value, "attributes", None)
+    if not attributes or not isinstance(node, Call):
+        return None
+    if node.function == "poly" and "coefs" in attributes:
+        return {"coefs": attributes["coefs"]}
+    if node.function == "scale":
+        return {name: attributes.get(f"scaled:{name}", False) for name in ("center", "scale")}
+    return None
