@@ -1,80 +1,226 @@
-"""Between pandas and R's vectors. Importing this module loads pandas."""
+"""Between pandas and R's vectors. Importing this module loads pandas.
 
-from typing import Any
+A *stored* column is the array that a DataFrame holds. A column's *value* is what R would see: a
+Categorical, or an array as `as_array` gives it.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+from pandas.api.internals import create_dataframe_from_blocks
 
 from rtwin.core.arrays import Array, RArray, Strings, dimnames_of, labelled, string_array
-from rtwin.core.missing import NA, missing
-from rtwin.core.vectors import as_array, coerce, common_type, typeof, with_na
+from rtwin.core.conditions import RError
+from rtwin.core.missing import NA
+from rtwin.core.vectors import DOUBLE, as_array, coerce, common_type, typeof, with_na
+
+Stored: TypeAlias = Any
+Column: TypeAlias = Any
+Index: TypeAlias = Any
 
 PANDAS_TYPES = (pd.Series, pd.DataFrame, pd.Index, pd.api.extensions.ExtensionArray)
+
+# pandas' `str`, held as Python objects whether or not pyarrow is installed.
+_TEXT = pd.StringDtype("python", na_value=np.nan)
+_StringArray: Any = pd.arrays.StringArray
 
 
 def pandas_to_array(value: Any) -> Array:
     """A column as a vector, or a data frame as a matrix. Whatever pandas counts missing is NA."""
     if isinstance(value, pd.DataFrame):
         return _frame_to_matrix(value)
-    if isinstance(value.dtype, pd.CategoricalDtype):
-        factor = value.array if isinstance(value, pd.Series | pd.Index) else value
-        return np.append(factor_levels(factor), NA)[factor.codes]
-    if isinstance(value.dtype, np.dtype) and value.dtype.kind != "O":
-        values = as_array(value.to_numpy())
-        absent = missing(values)
-        return with_na(values, absent) if absent.any() else values
-    absent = np.asarray(value.isna())
-    if value.dtype.kind in "biuf":
-        filled = value.to_numpy(value.dtype.numpy_dtype, na_value=value.dtype.type(0))
-        return with_na(as_array(filled), absent)
-    items = np.array(value, dtype=object)
+    column = column_value(value._values if isinstance(value, pd.Series | pd.Index) else value)
+    if isinstance(column, pd.Categorical):
+        return np.concatenate((factor_levels(column), [NA]))[column.codes]
+    return np.asanyarray(column)
+
+
+def column_value(stored: Stored) -> Column:
+    """A stored column as R's value. It may share memory with the frame."""
+    if isinstance(stored, pd.Categorical):
+        return stored
+    dtype = stored.dtype
+    if dtype.kind == "M":
+        return _dates(stored)
+    if isinstance(dtype, np.dtype) and dtype.kind != "O":
+        values = as_array(np.asarray(stored))
+        if values.dtype is DOUBLE and np.count_nonzero(absent := np.isnan(values)):
+            return np.where(absent, NA, values)
+        return values
+    absent = np.asarray(pd.isna(stored))
+    if dtype.kind in "biuf":
+        return with_na(as_array(stored.to_numpy(dtype.numpy_dtype, na_value=dtype.type(0))), absent)
+    items = np.array(stored, dtype=object)
     items[absent] = NA
-    return items if isinstance(value.dtype, pd.StringDtype) else as_array(items)
+    if isinstance(dtype, pd.StringDtype):
+        return items
+    if len(items) and type(items[absent.argmin()]).__name__ == "date":
+        return np.where(absent, np.array(None), items).astype("M8[D]")
+    return as_array(items)
+
+
+def _dates(stored: Stored) -> Array:
+    """Days, if no value has a time of day."""
+    moments = np.asarray(stored.tz_localize(None) if getattr(stored, "tz", None) else stored)
+    days = moments.astype("M8[D]")
+    return days if ((days == moments) | np.isnat(moments)).all() else moments
+
+
+def as_column(values: Column) -> Stored:
+    """A copy of a vector or factor, stored in a dtype that keeps its type through NA."""
+    if isinstance(values, pd.Categorical):
+        return values.copy()
+    plain = np.array(values)
+    kind = plain.dtype.kind
+    if kind == "O":
+        return _StringArray(plain, dtype=_TEXT)
+    if kind == "M":
+        return pd.array(plain.astype("M8[s]") if plain.dtype == "M8[D]" else plain)
+    if kind != "f" or typeof(values) == "double":
+        return plain
+    absent = np.isnan(plain)
+    plain[absent] = 0
+    if typeof(values) == "logical":
+        return pd.arrays.BooleanArray(plain.astype(np.bool_), absent)
+    return pd.arrays.IntegerArray(plain.astype(np.int64), absent)
+
+
+def take_column(stored: Stored, rows: Array, *, has_gaps: bool = False) -> Stored:
+    """These rows of a stored column. With ``has_gaps``, the position -1 gives NA."""
+    if not has_gaps:
+        return stored.take(rows)
+    if not isinstance(stored, np.ndarray):
+        return stored.take(rows, allow_fill=True)
+    values = column_value(stored)
+    padded = values if len(values) else np.zeros(1, values.dtype)
+    return as_column(with_na(padded[rows], rows < 0))
+
+
+def text_index(labels: Iterable[Any]) -> Index:
+    """Strings as the row or column labels of a frame."""
+    return pd.Index(_StringArray(np.array(string_array(labels)), dtype=_TEXT), copy=False)
+
+
+def make_frame(
+    names: Iterable[str] | Index,
+    columns: Sequence[Stored],
+    rows: Index | None = None,
+    *,
+    like: pd.DataFrame | None = None,
+    tibble: bool = False,
+) -> pd.DataFrame:
+    """A frame that takes over these stored columns, which must all have the same length.
+
+    It gets the ``attrs`` of the frame that it is ``like``, so a part of a tibble is a tibble.
+    """
+    if rows is None:
+        rows = pd.RangeIndex(len(columns[0]) if columns else 0)
+    places = np.arange(len(columns)).reshape(-1, 1)
+    blocks = [
+        (column.reshape(1, -1) if isinstance(column.dtype, np.dtype) else column, place)
+        for column, place in zip(columns, places, strict=True)
+    ]
+    header = names.view() if isinstance(names, pd.Index) else text_index(names)
+    frame: pd.DataFrame = create_dataframe_from_blocks(blocks, rows, header)
+    if like is not None and like.attrs:
+        frame.attrs = like.attrs
+    if tibble:
+        frame.attrs["r_class"] = "tibble"
+    return frame
+
+
+def frame_of_values(
+    names: Iterable[str], values: Iterable[Column], rows: Index | None = None
+) -> pd.DataFrame:
+    """A frame of copies of these vectors and factors, which must all have the same length."""
+    return make_frame(names, [as_column(column) for column in values], rows)
+
+
+def make_factor(codes: Array, levels: Iterable[Any], *, ordered: bool = False) -> pd.Categorical:
+    """A factor from positions among its levels, counted from 0, with -1 for NA."""
+    try:
+        dtype = pd.CategoricalDtype(text_index(levels), ordered)
+    except ValueError:
+        raise RError("the levels of a factor must be distinct, and none can be NA") from None
+    return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)  # type: ignore[call-arg]
 
 
 def factor_levels(factor: Any) -> Strings:
     """A Categorical's levels as R has them: as strings."""
-    return coerce(pandas_to_array(factor.dtype.categories), "character")
+    levels = factor.dtype.categories._values
+    if isinstance(levels.dtype, pd.StringDtype):
+        return np.array(levels, dtype=object)
+    if isinstance(levels, pd.arrays.IntervalArray):
+        return string_array(map(str, levels))
+    return coerce(column_value(levels), "character")
 
 
-def as_column(values: Array) -> Any:
-    """A vector as the column of a DataFrame, of a dtype that keeps its type through NA."""
-    plain, kind = np.asarray(values), typeof(values)
-    if plain.dtype.kind != "f" or kind == "double":
-        return plain
-    absent = np.isnan(plain)
-    filled = np.where(absent, 0, plain)
-    if kind == "logical":
-        return pd.arrays.BooleanArray(filled.astype(np.bool_), absent)
-    return pd.arrays.IntegerArray(filled.astype(np.int64), absent)
+def is_tibble(frame: pd.DataFrame) -> bool:
+    """Whether a frame prints and indexes as a tibble."""
+    return frame.attrs.get("r_class") == "tibble"
 
 
 def has_automatic_row_names(frame: pd.DataFrame) -> bool:
     """Whether the rows are numbered 1 to n in R, which is 0 to n - 1 in pandas."""
-    return frame.index.equals(pd.RangeIndex(len(frame)))
+    index = frame.index
+    if isinstance(index, pd.RangeIndex):
+        return (index.start == 0 and index.step == 1) or not len(index)
+    return index.dtype.kind in "iu" and np.array_equal(index, np.arange(len(index)))
 
 
 def row_names(frame: pd.DataFrame) -> Strings:
-    """R's row names: an integer label counts from 0 in pandas and from 1 in R."""
-    index = frame.index
-    return string_array(map(str, (index + 1 if index.dtype.kind in "iu" else index).tolist()))
+    """R's row names."""
+    return index_labels(frame.index)
 
 
-def frame_columns(frame: pd.DataFrame) -> list[Any]:
-    """Each column as R's value: a Categorical or a vector."""
-    return [
-        column.array if isinstance(column.dtype, pd.CategoricalDtype) else pandas_to_array(column)
-        for _, column in frame.items()
-    ]
+def index_labels(index: Index) -> Strings:
+    """An index as row names: an integer label counts from 0 in pandas and from 1 in R."""
+    if index.dtype.kind in "iu":
+        return string_array([str(label + 1) for label in index.tolist()])
+    return string_array(map(str, index.tolist()))
+
+
+def column_names(frame: pd.DataFrame) -> list[str]:
+    """The names of the columns."""
+    return [str(name) for name in frame.columns.tolist()]
+
+
+def stored_columns(frame: pd.DataFrame) -> list[Stored]:
+    """The arrays that a frame holds, not to be changed. A Series of each costs ten times more."""
+    return list(frame._iter_column_arrays())  # type: ignore[operator]
+
+
+def frame_columns(frame: pd.DataFrame) -> list[Column]:
+    """Each column as R's value, not to be changed."""
+    return [column_value(stored) for stored in stored_columns(frame)]
+
+
+def frame_column(frame: pd.DataFrame, position: int) -> Column:
+    """One column as R's value, not to be changed."""
+    return column_value(frame._get_column_array(position))  # type: ignore[operator]
+
+
+def absent_rows(frame: pd.DataFrame) -> Array:
+    """For each row, whether it holds NA."""
+    absent = np.zeros(len(frame), np.bool_)
+    for stored in stored_columns(frame):
+        if not isinstance(stored, np.ndarray):
+            absent |= stored.isna()
+        elif stored.dtype.kind not in "bi":
+            absent |= pd.isna(stored) if stored.dtype.kind == "O" else np.isnan(stored)
+    return absent
 
 
 def _frame_to_matrix(frame: pd.DataFrame) -> Array:
     columns = [as_array(column) for column in frame_columns(frame)]
+    columns = [coerce(c, "character") if c.dtype.kind == "M" else c for c in columns]
     kind = common_type(columns)
     cells = np.array([coerce(column, kind) for column in columns]).reshape(frame.shape[::-1]).T
     rows = None if has_automatic_row_names(frame) else row_names(frame)
     storage = kind if kind in ("logical", "integer") else None
-    return labelled(cells, (rows, map(str, frame.columns)), storage=storage)
+    return labelled(cells, (rows, column_names(frame)), storage=storage)
 
 
 def array_to_pandas(values: RArray) -> Any:

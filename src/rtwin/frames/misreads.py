@@ -1,0 +1,93 @@
+"""Signs that R would read a file without complaint, and wrongly."""
+
+import re
+import warnings
+from collections.abc import Sequence
+
+from rtwin.core.arrays import Array
+from rtwin.core.conditions import RError
+from rtwin.frames.fields import FIELD
+
+_LOOKAHEAD = 20
+_SEPARATORS = {";": '";"', "\t": r'"\t"', ",": '","', "|": '"|"'}
+_NUMBER = r"\s*[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?\s*"
+
+
+def _is_number(text: str) -> bool:
+    return re.fullmatch(_NUMBER, text) is not None
+
+
+def check_separator(rows: Sequence[str], sep: str) -> None:
+    """Refuse a file whose first rows all have the same number of another separator."""
+    sample = rows[:_LOOKAHEAD]
+    if declared := re.fullmatch(f"sep=(.)|sep{FIELD}", sample[0].replace(f"={FIELD}", FIELD)):
+        spelled = _SEPARATORS.get(declared[1] or sep, repr(declared[1]))
+        raise RError(f"the first line declares the separator; pass skip=1, sep={spelled}")
+    if sep == "\n" or len(sample) < 2:
+        return
+    first = sample[0]
+    for mark, spelled in _SEPARATORS.items():
+        count = first.count(mark)
+        if count > first.count(FIELD) and all(row.count(mark) >= count for row in sample):
+            if mark == "," and all(map(_is_number, sample)):
+                continue
+            has_decimal_commas = mark != "," and any(
+                re.search(rf"\d{FIELD if sep == ',' else ','}\d", row) for row in sample
+            )
+            advice = f"sep={spelled}" + ', dec=","' * has_decimal_commas
+            raise RError(
+                f"the columns seem to be separated by {spelled}, which R would not split: pass "
+                f'{advice} (or sep="\\n" to read each line as one value)'
+            )
+
+
+def title_rows(rows: Sequence[str], *, may_be_row_names: bool) -> int:
+    """How many rows of one cell, or none, stand above what looks like the real header."""
+    cells = [row.split(FIELD) for row in rows[:_LOOKAHEAD]]
+    filled = [sum(bool(cell.strip()) for cell in row) for row in cells]
+    widest = max(map(len, cells))
+    for place, row in enumerate(cells):
+        if filled[place] >= 2 and len(row) >= widest - (place == 0):
+            is_header = not any(map(_is_number, row))
+            is_data = may_be_row_names or (filled[0] == 1 and not cells[0][0])
+            return place if is_header and not (is_data and widest == 2) else 0
+        if filled[place] >= 2 and len(row) >= widest - 1 and place:
+            return 0
+    return 0
+
+
+def _notice(message: str) -> None:
+    # Not an RWarning, since R gives none.
+    warnings.warn(message, UserWarning, stacklevel=2)
+
+
+def notice_text_column(name: str, values: Array, dec: str, *, has_header: bool) -> None:
+    """Say why a column of numbers came out as text, as it does in R."""
+    sample = [text for text in values[:200].tolist() if isinstance(text, str) and text.strip()]
+    if not any(map(_is_number, sample[:3])):
+        return
+    odd = [text for text in sample if not _is_number(text)]
+    other = "," if dec == "." else "."
+    if not odd and (example := next((text for text in sample if other in text), None)):
+        _notice(
+            f"column '{name}' is read as text, since it holds {example!r}; "
+            f'if that is a decimal mark, pass dec="{other}"'
+        )
+    elif len(sample) > 2 and odd == sample[:1] and not has_header:
+        _notice(
+            f"column '{name}' is read as text, since it starts with {odd[0]!r}; pass header=True"
+        )
+    elif odd and all(re.fullmatch(r"(?i)\s*(#?n/?a|null|none|nan|[-.?*])\s*", t) for t in odd):
+        _notice(
+            f"column '{name}' is read as text, since it holds {odd[0]!r}; "
+            f"if that means a missing value, pass na_strings={sorted({'NA', *odd})}"
+        )
+
+
+def notice_empty_rows(rows: Sequence[str], width: int) -> None:
+    """Spreadsheets save an emptied row as bare separators, which R reads as a row of NA."""
+    if width > 1 and (count := rows.count(FIELD * (width - 1))):
+        first = rows.index(FIELD * (width - 1))
+        trailing = first + count == len(rows)
+        advice = f"pass nrows={first} to leave them out" if trailing else "`subset` can drop them"
+        _notice(f"{count} empty row(s), from row {first + 1}, are kept as R keeps them; {advice}")

@@ -1,0 +1,62 @@
+"""Parts of a data frame, by position from 0, with the row names that R gives them."""
+
+
+import numpy as np
+import pandas as pd
+
+from rtwin.core.arrays import Integers
+from rtwin.core.pandas_values import (
+    Index,
+    column_names,
+    index_labels,
+    is_tibble,
+    make_frame,
+    stored_columns,
+    take_column,
+    text_index,
+)
+from rtwin.frames.names import unique_names
+
+
+def _taken_labels(index: Index, rows: Integers, *, has_gaps: bool) -> Index:
+    is_increasing = not np.count_nonzero(rows[1:] <= rows[:-1])
+    if not has_gaps and (is_increasing or np.bincount(rows).max() == 1):
+        if isinstance(index, pd.RangeIndex):
+            return pd.Index(rows * index.step + index.start, copy=False)
+        return index.take(rows)
+    labels = np.full(len(rows), "NA", object)
+    labels[rows >= 0] = index_labels(index.take(rows[rows >= 0]))
+    return text_index(unique_names(labels.tolist()))
+
+
+def taken(
+    frame: pd.DataFrame, rows: Integers | None, columns: Integers | None = None
+) -> pd.DataFrame:
+    """These rows and columns, counted from 0, with R's row names. None stands for all."""
+    stored, names, tibble = stored_columns(frame), frame.columns, is_tibble(frame)
+    if columns is not None:
+        places, all_names = columns.tolist(), column_names(frame)
+        stored = [stored[place] for place in places]
+        names = unique_names([all_names[place] for place in places])  # type: ignore[assignment]
+    if rows is None:
+        index = pd.RangeIndex(len(frame)) if tibble else frame.index.view()
+        kept = [column.copy() for column in stored]
+    else:
+        has_gaps = bool(np.count_nonzero(rows < 0))
+        kept = [take_column(column, rows, has_gaps=has_gaps) for column in stored]
+        index = (
+            pd.RangeIndex(len(rows))
+            if tibble
+            else _taken_labels(frame.index, rows, has_gaps=has_gaps)
+        )
+    return make_frame(names, kept, index, like=frame)
+
+
+def sliced(frame: pd.DataFrame, rows: slice, columns: slice) -> pd.DataFrame:
+    """A block of neighbouring rows and columns."""
+    kept = [column[rows].copy() for column in stored_columns(frame)[columns]]
+    index = frame.index[rows]
+    names = frame.columns if len(kept) == frame.shape[1] else frame.columns[columns]
+    return make_frame(
+        names, kept, pd.RangeIndex(len(index)) if is_tibble(frame) else index, like=frame
+    )
