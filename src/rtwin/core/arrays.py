@@ -93,7 +93,7 @@ class RArray(np.ndarray[tuple[Any, ...], np.dtype[Any]]):
         self.view(np.ndarray)[self._positions(key)] = value
         if self.storage:
             given = np.asarray(value)
-            if given.dtype.kind == "f" and not np.isnan(given).all():
+            if type(value) is int or (given.dtype.kind == "f" and not np.isnan(given).all()):
                 self.storage = None
             elif given.dtype.kind == "i":
                 self.storage = "integer"

@@ -12,6 +12,9 @@ from pathlib import Path
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yield a path to write, which takes the place of ``path`` only if the block succeeds."""
     target = Path(path).expanduser().resolve()
+    if target.exists() and not target.is_file():
+        yield target  # a device or a pipe must not be replaced
+        return
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".rtwin-") as folder:
         draft = Path(folder, target.name)
         yield draft

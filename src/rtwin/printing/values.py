@@ -65,6 +65,10 @@ def _value_lines(value: Any, **arguments: Any) -> list[str]:
         from rtwin.printing.summaries import summary_lines
 
         return summary_lines(values, **arguments)
+    if r_class == "logLik":
+        from rtwin.printing.coefficients import log_likelihood_lines
+
+        return log_likelihood_lines(values, **arguments)
     if r_class == "table":
         return _table_lines(values, **arguments)
     if r_class == "noquote":
