@@ -39,6 +39,8 @@ def _introduce(function: Callable[..., Any]) -> None:
     def form() -> Callable[..., Any]:
         return _renamed(make_compiled() if make_compiled else function, function, {})
 
+    if hasattr(function, "links_symbol"):
+        form()  # Code from the disk cache is linked without being compiled, so define it now.
     overload(function, jit_options=_OPTIONS, strict=False)(lambda *_, **__: form())
 
 
