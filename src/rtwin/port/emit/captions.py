@@ -1,0 +1,98 @@
+"""Text that R takes from the code of a call: names of columns, of data and of axes."""
+
+import contextlib
+
+from rtwin.port.facts import Facts
+from rtwin.port.library import Member, is_dots
+from rtwin.port.syntax import Argument, Call, Node, Symbol, UntranslatableError, is_call, text_of
+
+# Functions that name a value after its variable, and those that name it after any expression.
+_NAMED_BY_VARIABLE = ("cbind", "rbind", "table")
+_NAMED_BY_CODE = ("data.frame", "tibble")
+_COMPARING_MODELS = ("AIC", "BIC")
+_SECOND_SAMPLE = {
+    "binom.test": "n",
+    "kruskal.test": "g",
+    "bartlett.test": "g",
+    "pairwise.t.test": "g",
+}
+_CALLS_IN_RESULT = ("lm", "glm", "aov", "nls", "density", "ecdf", "prcomp")
+
+
+def with_implied_names(facts: Facts, node: Call) -> list[Argument]:
+    """The arguments, with the names that R gives to those that have none."""
+
+    def implied(value: Node | None) -> str:
+        if value is None or (isinstance(value, Symbol) and value.name == "..."):
+            return ""
+        kind = facts.kind(value)
+        has_columns = kind.mode in ("frame", "list") or (kind.shape and len(kind.shape) > 1)
+        if has_columns:
+            return ""
+        if isinstance(value, Symbol) and node.name in _NAMED_BY_VARIABLE:
+            return value.name
+        return text_of(value) if node.name in _NAMED_BY_CODE else ""
+
+    if node.name not in (*_NAMED_BY_VARIABLE, *_NAMED_BY_CODE):
+        return node.arguments
+    return [
+        a if a.name or is_dots(a) else Argument(implied(a.value), a.value) for a in node.arguments
+    ]
+
+
+def captions(
+    facts: Facts, node: Call, member: Member, given: dict[str, Node]
+) -> dict[str, str | list[str]]:
+    """Further arguments, by which the library's text and labels come out as R's."""
+    with contextlib.suppress(UntranslatableError):
+        return _captions(facts, node, member, given)
+    return {}
+
+
+def _captions(
+    facts: Facts, node: Call, member: Member, given: dict[str, Node]
+) -> dict[str, str | list[str]]:
+    if not node.values:
+        return {}
+    first = next((given[name] for name in member.formals if name in given), node.values[0])
+    has_formula = facts.kind(first).mode == "formula"
+    if node.name in _COMPARING_MODELS:
+        return {"data_name": [text_of(v) for v in node.values]} if len(node.values) > 1 else {}
+    if node.name == "plot":
+        return _axis_titles(facts, given)
+    if "call" in member.formals and node.name in _CALLS_IN_RESULT:
+        if (
+            node.name in ("lm", "aov")
+            and is_call(first, "~")
+            and given.keys() <= {"formula", "data"}
+        ):
+            return {"data_name": text_of(given["data"])} if "data" in given else {}
+        return {"call": text_of(node)}
+    parameter = next((name for name in ("data_name", "xname") if name in member.formals), None)
+    if parameter is None or node.name == "curve":
+        return {}
+    if has_formula or "formula" in member.formals:
+        return (
+            {parameter: text_of(given["data"])}
+            if "data" in given and "formula" in member.formals
+            else {}
+        )
+    if node.name == "prop.test" and "n" in given:
+        return {parameter: f"{text_of(first)} out of {text_of(given['n'])}"}
+    second = given.get(_SECOND_SAMPLE.get(node.name, "y"))
+    is_pair = second is not None and facts.kind(second).mode not in (
+        "function",
+        "character" * (node.name == "ks.test"),
+    )
+    return {
+        parameter: f"{text_of(first)} and {text_of(second)}"
+        if second and is_pair
+        else text_of(first)
+    }
+
+
+def _axis_titles(facts: Facts, given: dict[str, Node]) -> dict[str, str | list[str]]:
+    x = facts.kind(given.get("x"))
+    if "y" in given and x.mode not in ("formula", "function", "result"):
+        return {"xlab": text_of(given["x"]), "ylab": text_of(given["y"])}
+    return {"ylab": text_of(given["x"])} if x.is_numeric and x.length and "y" not in given else {}

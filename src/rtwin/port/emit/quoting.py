@@ -1,0 +1,96 @@
+"""Code that R does not run as it stands, but reads: formulas, priors, labels, column names."""
+
+import ast
+
+from rtwin.port import library
+from rtwin.port.emit import nodes
+from rtwin.port.emit.context import Context
+from rtwin.port.syntax import (
+    Argument,
+    Call,
+    Constant,
+    Node,
+    Symbol,
+    UntranslatableError,
+    formula_symbols,
+    is_call,
+    label_values,
+    text_of,
+    walk,
+)
+
+
+def formula(_: Context, node: Call) -> ast.expr:
+    return ast.Constant(text_of(node))
+
+
+def formula_variables(
+    context: Context, arguments: list[Node], data: Node | None
+) -> dict[str, ast.expr]:
+    """The document's variables that formulas among the arguments use, unless they are columns."""
+    facts, found = context.facts, dict[str, ast.expr]()
+    for argument in arguments:
+        for source in facts.kind(argument).formulas:
+            for symbol in formula_symbols(source):
+                is_ours = symbol in facts.variables or symbol in facts.data_sets
+                if (is_ours or symbol in facts.columns) and not facts.kind(data).field(symbol.name):
+                    found[symbol.name] = context.expression(symbol)
+    return found
+
+
+def prior(context: Context, node: Call) -> ast.expr:
+    """``prior`` is ``set_prior`` with its arguments as text."""
+
+    def quoted(value: Node) -> Node:
+        is_value = isinstance(value, Constant) or (
+            is_call(value, "-") and len(list(walk(value))) == 2
+        )
+        return value if is_value else Constant("character", text_of(value))
+
+    arguments = [Argument(a.name, a.value and quoted(a.value)) for a in node.arguments]
+    return context.expression(Call(Symbol("set_prior"), arguments))
+
+
+def label(context: Context, node: Call) -> ast.expr:
+    """Plotmath, with the values that ``bquote`` or ``substitute`` put into it."""
+    values = label_values(node)
+    texts = [text_of(v) for v in (node.values if node.name == "expression" else node.values[:1])]
+    filled: dict[str, ast.expr] = {}
+    if node.name == "bquote":
+        for position, value in enumerate(values, start=1):
+            texts[0] = texts[0].replace(f".({text_of(value)})", f"value{position}")
+            filled[f"value{position}"] = context.expression(value)
+    elif node.name == "substitute":
+        if (
+            len(node.values) != 2
+            or not isinstance(node.values[1], Call)
+            or node.values[1].name != "list"
+        ):
+            raise UntranslatableError("substitute() is translated only for labels, with a list")
+        filled = {a.name: context.expression(a.value) for a in node.values[1].arguments if a.value}
+    if library.find("expression") is None or not all(map(nodes.is_keyword_name, filled)):
+        raise UntranslatableError("this label is not translated")
+    return nodes.library("expression", *map(ast.Constant, texts), **filled)
+
+
+def selection(context: Context, node: Node) -> ast.expr:
+    """``select`` of ``subset``, where a name stands for the position of its column."""
+    parts = list(walk(node))
+    columns = [n for n in parts if isinstance(n, Symbol) and n not in context.facts.variables]
+    if not columns:
+        return context.expression(node)
+    listed = node.values if isinstance(node, Call) and node.name == "c" else [node]
+    if all(item in columns for item in listed):
+        return ast.List([ast.Constant(text_of(item)) for item in listed])
+    frame = context.names["columns "]
+
+    def position(part: Node) -> ast.expr:
+        if isinstance(part, Symbol) and part in columns:
+            return nodes.item(nodes.name(frame), ast.Constant(part.name))
+        if not (isinstance(part, Call) and part.name in ("c", ":", "-", "(")):
+            return context.expression(part)
+        inner = [position(value) for value in part.values]
+        function = {"c": "c", ":": "colon", "-": "negate" if len(inner) == 1 else "subtract"}
+        return nodes.library(function[part.name], *inner) if part.name in function else inner[0]
+
+    return ast.Lambda(nodes.parameters([frame]), position(node))

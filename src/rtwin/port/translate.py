@@ -1,0 +1,105 @@
+"""Chunks of R as chunks of Python: parse, rewrite, analyse, emit, lay out."""
+
+import ast
+import functools
+import re
+import subprocess
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ruff import find_ruff_bin
+
+from rtwin.oracle import Oracle
+from rtwin.port.effects import Effects
+from rtwin.port.emit import expressions, functions, nodes, statements
+from rtwin.port.emit.context import SHOW, VALUE, Context, Gap
+from rtwin.port.inference import analyse
+from rtwin.port.parse import parse
+from rtwin.port.rewrite import rewrite
+from rtwin.port.scopes import Names, assigned_names, declared_names
+from rtwin.port.syntax import Block, Statement, Symbol, walk
+
+_IMPORTS = {"copy": "import copy", "warnings": "import warnings", "np": "\nimport numpy as np"}
+
+
+@dataclass(frozen=True)
+class Source:
+    """A piece of R. Inline code gives its value, where a chunk prints."""
+
+    code: str
+    is_run: bool = True
+    expects_error: bool = False
+    is_inline: bool = False
+
+
+@dataclass(frozen=True)
+class Translation:
+    imports: str
+    codes: list[str]
+    gaps: list[list[Gap]]
+    # Each variable of the top level, under its name in Python.
+    variables: dict[str, str]
+
+
+def translate(oracle: Oracle, sources: Sequence[Source]) -> Translation:
+    """Python for each piece of R, in a program that runs them in order."""
+    trees = [rewrite(tree) for tree in parse(oracle, [source.code for source in sources])]
+    facts = analyse(trees, [s.expects_error for s in sources], [s.is_run for s in sources])
+    names = Names(name for tree in trees for name in declared_names(tree))
+    context = Context(facts, Effects(facts, trees), names)
+    context.expression = functools.partial(expressions.write, context)
+    context.statement = functools.partial(statements.write, context)
+    chunks, gaps = [], []
+    for tree, source in zip(trees, sources, strict=True):
+        context.gaps, loaded = [], set(context.loaded_data_sets)
+        chunks.append(_chunk(context, tree, source))
+        gaps.append(context.gaps)
+        if not source.is_run:
+            context.loaded_data_sets = loaded
+    assigned = {name for tree in trees for name in assigned_names(tree, "<-", "<<-", "for")}
+    return Translation(
+        _imports(chunks),
+        _laid_out([nodes.source(chunk) for chunk in chunks]),
+        gaps,
+        {name: names[name] for name in sorted(assigned)},
+    )
+
+
+def _chunk(context: Context, tree: Block, source: Source) -> list[ast.stmt]:
+    with context.apart() as written:
+        for statement in tree.statements:
+            _load_data_sets(context, statement)
+            statements.write_line(context, statement, VALUE if source.is_inline else SHOW)
+        for comment in tree.closing_comments:
+            written += nodes.comments(comment)
+    return written
+
+
+def _load_data_sets(context: Context, statement: Statement) -> None:
+    """R has its data sets at hand; Python loads each before its first use."""
+    used = {
+        n.name
+        for n in walk(statement.node)
+        if isinstance(n, Symbol) and n in context.facts.data_sets
+    }
+    for name in sorted(used - context.loaded_data_sets):
+        functions.load_data_set(context, name)
+
+
+def _imports(chunks: list[list[ast.stmt]]) -> str:
+    parts = (part for chunk in chunks for statement in chunk for part in ast.walk(statement))
+    used = {part.id for part in parts if isinstance(part, ast.Name)}
+    lines = [line for name, line in _IMPORTS.items() if name in used]
+    return "\n".join([*lines, "\nimport rtwin as r"]).strip()
+
+
+def _laid_out(codes: list[str]) -> list[str]:
+    """All chunks through one run of ruff, which takes longer to start than to format."""
+    divider = f"_{uuid.uuid4().hex}"
+    command = [find_ruff_bin(), "format", "--isolated", "--stdin-filename", "ported.py", "-"]
+    text = f"\n{divider}\n".join(codes)
+    done = subprocess.run(command, input=text, capture_output=True, encoding="utf-8", check=True)
+    # `ast` leaves a blank line before each definition, even at the head of a block.
+    tidy = re.sub(r":\n\n( +def )", r":\n\1", done.stdout)
+    return [code.strip("\n") for code in tidy.split(divider)]
