@@ -29,7 +29,12 @@ def compile_kernel(function: Any, options: dict[str, bool]) -> Any:
                 _known_to_numba.add(callee)
                 _introduce(callee)
     renamed = _renamed(function, function, options)
-    return numba.njit(renamed, cache=True, **_OPTIONS, **options)
+    dispatcher = numba.njit(renamed, cache=True, **_OPTIONS, **options)
+    if not options["_nrt"]:
+        # Before reading its cache Numba imports all that it could compile, which takes longer
+        # than the rest of its start. Only code that allocates needs any of that.
+        dispatcher._cache.load_overload = dispatcher._cache._load_overload
+    return dispatcher
 
 
 def _introduce(function: Callable[..., Any]) -> None:

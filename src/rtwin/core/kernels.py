@@ -16,7 +16,7 @@ _Result = TypeVar("_Result")
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # Seconds of interpreting worth spending to avoid loading Numba, and then to avoid one more load.
-_PATIENCE_BEFORE_NUMBA = 0.2
+_PATIENCE_BEFORE_NUMBA = 0.1
 _PATIENCE_AFTER_NUMBA = 0.003
 
 # Each function that compiled code may call, with a maker of what to compile in its place.
