@@ -39,9 +39,11 @@ def inside(outer: Box, part: Box) -> Box:
 
 class Device:
     def __init__(
-        self, output: Output, size: tuple[float, float] = (7.0, 7.0), name: str = "screen"
+        self, output: Output, size: tuple[float, float] = (7.0, 7.0), name: str = ""
     ) -> None:
         self.output, self.size, self.name = output, size, name
+        taken = {device.number for device in OPEN_DEVICES}
+        self.number: int = min(set(range(2, len(taken) + 3)) - taken)
         self.par: dict[str, Any] = dict(DEFAULTS)
         self.cells: list[Box] = [WHOLE]
         self.cell = 0
@@ -146,6 +148,23 @@ def plotting(function: Callable[_Arguments, _Returned]) -> Callable[_Arguments, 
     return call
 
 
+def call_back(function: Callable[..., object], *arguments: Any, **named: Any) -> None:
+    """Run a panel function. If the user wrote it, the plot calls in it are the user's."""
+    if getattr(function, "__module__", "").startswith("rtwin."):
+        function(*arguments, **named)
+        return
+    _UserCall.running = False
+    try:
+        function(*arguments, **named)
+    finally:
+        _UserCall.running = _UserCall.logged = True
+
+
+def log_again() -> None:
+    """Let the next plot be logged too, where one call of the user's draws several."""
+    _UserCall.logged = False
+
+
 def log_call(kind: str | None, **fields: VectorLike) -> None:
     """Describe the user's call, unless a function further out has. None logs nothing for it."""
     if not _UserCall.logged:
@@ -160,7 +179,7 @@ def add_drawing(
 ) -> None:
     """Add a page that ``draw`` fills, given an empty figure, if the page is ever looked at."""
     device = current_device()
-    page = device.begin_page(size if device.name == "screen" else None)
+    page = device.begin_page(None if device.name else size)
     page.shapes.append((device.frame, Drawing(draw)))
     device.has_plot, device.cell = False, len(device.cells) - 1
 

@@ -1,6 +1,7 @@
 """``par`` and ``layout``."""
 
-from collections.abc import Mapping
+import contextlib
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -66,6 +67,20 @@ def arrange(device: Device, cells: list[Box], shape: tuple[int, int]) -> None:
     device.cells, device.cell = cells, len(cells) - 1
     cex = 0.66 if max(shape) > 2 else 0.83 if shape == (2, 2) else 1.0
     device.par.update(mfrow=shape, cex=cex, mex=1.0)
+
+
+@contextlib.contextmanager
+def own_page(rows: int, columns: int, **margins: tuple[float, ...]) -> Iterator[Device]:
+    """Draw a grid of figures on a new page, then bring back the user's layout."""
+    device = current_device()
+    cells, parameters = device.cells, dict(device.par)
+    arrange(device, grid_cells(rows, columns), (rows, columns))
+    device.par.update(margins)
+    try:
+        yield device
+    finally:
+        device.cells, device.cell = cells, len(cells) - 1
+        device.par = parameters | {"new": False}
 
 
 def grid_cells(rows: int, columns: int) -> list[Box]:

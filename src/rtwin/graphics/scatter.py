@@ -7,28 +7,26 @@ from typing import Any
 
 import numpy as np
 
-from rtwin.core.arrays import Doubles, RArray
+from rtwin.core.arrays import Doubles
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
-from rtwin.core.results import RResult
 from rtwin.core.vectors import Value, VectorLike, as_count, as_doubles, is_factor, is_frame
 from rtwin.graphics.coordinates import is_formula, xy_coordinates
 from rtwin.graphics.devices import current_device, log_call, plotting
 from rtwin.graphics.margins import finish_plot
 from rtwin.graphics.primitives import checked_type, draw_xy
 from rtwin.graphics.styles import style_of
-from rtwin.graphics.ticks import evenly_spaced, finite_range
+from rtwin.graphics.ticks import finite_range
 from rtwin.graphics.window import open_plot, user_limits
+from rtwin.stats.smoothing.coordinates import evenly_spaced
 
 
 def _special_method(generic: str, x: object) -> Any:
     """The method for a value that dispatch on its Python type cannot find, or None."""
     if type(x) is np.ndarray:
         return None
-    if isinstance(x, RResult):
-        classes = x.r_class
-    elif isinstance(x, RArray):
-        classes = (x.r_class,) if x.r_class else ()
+    if r_class := getattr(x, "r_class", None) if not is_frame(x) else None:
+        classes = (r_class,) if isinstance(r_class, str) else r_class
     else:
         tests = {
             "formula": is_formula,

@@ -57,8 +57,8 @@ def style_of(*layers: dict[str, Any], **defaults: Any) -> Style:
     """The parameters in force for a call. ``cex`` is relative to ``size``, which is in points."""
     par = current_device().par
     style = {**par, "cex": 1.0, "size": par["ps"] * par["cex"], "bg": "transparent", **defaults}
-    for given in layers:
-        for name, value in given.items():
+    for layer in layers:
+        for name, value in layer.items():
             if name in _TITLES or (name in _VECTORS and value is not None):
                 style[name] = value
             elif value is None or name in _ONLY_IN_PAR:
@@ -70,6 +70,11 @@ def style_of(*layers: dict[str, Any], **defaults: Any) -> Style:
             else:
                 refuse_parameter(name)
     return style
+
+
+def given(**arguments: Any) -> dict[str, Any]:
+    """Those of the arguments that are not None."""
+    return {name: value for name, value in arguments.items() if value is not None}
 
 
 def refuse_parameter(name: str) -> None:

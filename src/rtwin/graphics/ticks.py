@@ -14,6 +14,7 @@ from rtwin.core.arrays import Doubles
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
 from rtwin.core.vectors import Value, VectorLike, as_count, as_doubles, result
+from rtwin.stats.smoothing.coordinates import evenly_spaced
 
 Span: TypeAlias = tuple[float, float]
 # R's `xaxp`: the outermost ticks, and the number of intervals or the kind of logarithmic axis.
@@ -45,14 +46,6 @@ def finite_range(values: Doubles) -> Span:
         return float(values.min(initial=math.inf)), float(values.max(initial=-math.inf))
     finite = list(filter(math.isfinite, values.tolist()))
     return (min(finite), max(finite)) if finite else (math.inf, -math.inf)
-
-
-def evenly_spaced(low: float, high: float, count: int) -> Doubles:
-    """What ``seq(low, high, length.out = count)`` gives."""
-    values = low + np.arange(count, dtype=np.float64) * ((high - low) / max(count - 1, 1))
-    if count > 1:
-        values[-1] = high
-    return values
 
 
 def _is_point(low: float, high: float, n: int, taste: _Taste) -> bool:
