@@ -1,5 +1,6 @@
 """Turns a kernel over numbers into R's vectorised function: recycling, NA, warnings, attributes."""
 
+import abc
 import os
 from collections.abc import Callable
 from math import inf, nan
@@ -17,7 +18,9 @@ from rtwin.core.vectors import DOUBLE, Value, VectorLike, as_array, as_doubles, 
 
 NUMBERS = frozenset({float, int, np.float64, np.int64})
 
-_NOT_NUMERIC = "Non-numeric argument to mathematical function"
+NOT_NUMERIC = "Non-numeric argument to mathematical function"
+
+_UNUSED = 0.0
 _FLAGS = frozenset({"lower_tail", "log_p", "log_scale"})
 _SECONDS_INTERPRETED_FOR_THREADS = 0.3
 _LONG_ENOUGH_FOR_TABLE = 64
@@ -36,39 +39,104 @@ def vectorised(
     """R's form of ``function``, called as ``(lower_tail, log, x, *parameters)``.
 
     The kernel takes up to four numbers, none of them NaN, then the flags that it needs. ``cost``
-    is its time when interpreted. With ``counts`` it is a step function of ``x``, or a mass function.
+    is its time when interpreted. With ``counts``, ``x`` is expected to be a whole number.
     """
-    loops = Loops(function, cost, counts)
-    single = loops.single
+    return Loops(function, cost, counts).caller()
 
-    def evaluate(
-        lower_tail: bool,
-        log: bool,
-        x: VectorLike,
-        a: VectorLike = 0.0,
-        b: VectorLike = 0.0,
-        c: VectorLike = 0.0,
+
+class Driver(abc.ABC):
+    """R's rules for the arguments, around some way to compute the values.
+
+    Below it, NaN stands for all that needs a second look: NA, bad parameters, a fractional count.
+    """
+
+    single: Any
+    is_mass = False
+
+    @abc.abstractmethod
+    def at_points(self, x: Doubles, rest: tuple[Any, ...]) -> tuple[Doubles, int]:
+        """The values for three fixed parameters and two flags, and how many are NaN."""
+
+    @abc.abstractmethod
+    def at_rows(self, size: int, columns: list[Doubles], *flags: bool) -> tuple[Doubles, int]:
+        """The same for four vectors from `single_or_full`."""
+
+    def caller(self) -> Callable[..., Value]:
+        """The function, as a closure because that is the cheapest to call."""
+        single, over_vectors = self.single, self._over_vectors
+
+        def evaluate(
+            lower_tail: bool,
+            log: bool,
+            x: VectorLike,
+            a: VectorLike = _UNUSED,
+            b: VectorLike = _UNUSED,
+            c: VectorLike = _UNUSED,
+        ) -> Value:
+            if (
+                (type(x) is float or type(x) in NUMBERS)
+                and (type(a) is float or type(a) in NUMBERS)
+                and (b is _UNUSED or type(b) in NUMBERS)
+                and (c is _UNUSED or type(c) in NUMBERS)
+            ):
+                value = single.run(x, a, b, c, lower_tail, log)
+                if value == value:
+                    return value
+            return over_vectors(x, a, b, c, lower_tail, log)
+
+        return evaluate
+
+    def _over_vectors(
+        self, x: VectorLike, a: VectorLike, b: VectorLike, c: VectorLike, lower: bool, log: bool
     ) -> Value:
-        if type(x) in NUMBERS and type(a) in NUMBERS and type(b) in NUMBERS and type(c) in NUMBERS:
-            value = single.run(x, a, b, c, lower_tail, log)
-            if value == value:
-                return value
-        return loops.over_vectors(x, a, b, c, lower_tail, log)
+        has_fixed_parameters = type(a) in NUMBERS and type(b) in NUMBERS and type(c) in NUMBERS
+        is_plain = type(x) is np.ndarray and x.ndim == 1 and x.size > 1
+        if has_fixed_parameters and is_plain and (x.dtype is DOUBLE or x.dtype.kind == "i"):
+            points = np.ascontiguousarray(x, DOUBLE)
+            out, troubles = self.at_points(points, (a, b, c, lower, log))
+            if troubles:
+                self._explain(out, [points, *map(as_doubles, (a, b, c))], lower, log)
+            return out
+        columns = [as_doubles(value, NOT_NUMERIC) for value in (x, a, b, c)]
+        sizes = [column.size for column in columns]
+        size = max(sizes) if min(sizes) else 0
+        if sizes[1:] == [1, 1, 1]:
+            rest = (*[column.item() for column in columns[1:]], lower, log)
+            out, troubles = self.at_points(columns[0], rest)
+        else:
+            columns = [single_or_full(column, size) for column in columns]
+            out, troubles = self.at_rows(size, columns, lower, log)
+        if troubles:
+            self._explain(out, columns, lower, log)
+        return shaped_like((x, a, b, c)[sizes.index(size)], out)
 
-    return evaluate
+    def _explain(self, out: Doubles, columns: list[Doubles], lower: bool, log: bool) -> None:
+        """Give each NaN in ``out`` the value that R has there, and warn as R does."""
+        where = np.flatnonzero(np.isnan(out))
+        inputs = np.array([column[where % column.size] for column in columns])
+        out[where] = np.where(na_only(inputs).any(axis=0), NA, nan)
+        is_new = ~np.isnan(inputs).any(axis=0)
+        if self.is_mass and is_new.any():
+            values, _ = self.at_rows(where.size, [np.rint(inputs[0]), *inputs[1:]], lower, log)
+            is_between = is_new & ~np.isnan(values)
+            out[where[is_between]] = -inf if log else 0.0
+            for point in inputs[0, is_between][:_MOST_WARNINGS]:
+                warn(f"non-integer x = {point:f}")
+            is_new &= ~is_between
+        if is_new.any():
+            warn("NaNs produced")
 
 
-class Loops:
+class Loops(Driver):
     """A kernel at one point, along a vector of points, and along recycled vectors of everything."""
 
-    def __init__(self, function: Callable[..., float], cost: float, counts: bool) -> None:
+    def __init__(self, function: Callable[..., float], cost: float, counts: bool = False) -> None:
         names = function.__code__.co_varnames[: function.__code__.co_argcount]
         flags = len(_FLAGS.intersection(names))
         numbers, first_flag = len(names) - flags, 2 - flags
-        is_mass = counts and flags == 1
+        is_mass = self.is_mass = counts and flags == 1
 
         def single(x: float, a: float, b: float, c: float, lower_tail: bool, log: bool) -> float:
-            """NaN stands for all that needs a second look: NA, bad parameters, a warning."""
             if x != x or a != a or b != b or c != c or (is_mass and is_fractional(x)):
                 return nan
             return function(*((x, a, b, c)[:numbers] + (lower_tail, log)[first_flag:]))
@@ -99,34 +167,9 @@ class Loops:
         self._along_points = DirectEntry(along_points, "DDdddbb", cost=cost, nogil=True)
         self._along_all = DirectEntry(along_all, "DDDDDbb", cost=cost, nogil=True)
         self._long_enough_for_threads = _SECONDS_INTERPRETED_FOR_THREADS / cost
-        self._counts, self._is_mass = counts, is_mass
+        self._counts = counts
 
-    def over_vectors(
-        self, x: VectorLike, a: VectorLike, b: VectorLike, c: VectorLike, lower: bool, log: bool
-    ) -> Value:
-        """The function of any of R's vectors."""
-        has_fixed_parameters = type(a) in NUMBERS and type(b) in NUMBERS and type(c) in NUMBERS
-        is_plain = type(x) is np.ndarray and x.ndim == 1 and x.size > 1
-        if has_fixed_parameters and is_plain and (x.dtype is DOUBLE or x.dtype.kind == "i"):
-            points = np.ascontiguousarray(x, DOUBLE)
-            out, troubles = self._at_points(points, (a, b, c, lower, log))
-            if troubles:
-                self._explain(out, [points, *map(as_doubles, (a, b, c))], lower, log)
-            return out
-        columns = [as_doubles(value, _NOT_NUMERIC) for value in (x, a, b, c)]
-        sizes = [column.size for column in columns]
-        size = max(sizes) if min(sizes) else 0
-        if sizes[1:] == [1, 1, 1]:
-            rest = (*[column.item() for column in columns[1:]], lower, log)
-            out, troubles = self._at_points(columns[0], rest)
-        else:
-            columns = [single_or_full(column, size) for column in columns]
-            out, troubles = self._run(self._along_all, size, columns, (lower, log))
-        if troubles:
-            self._explain(out, columns, lower, log)
-        return _shaped_like((x, a, b, c)[sizes.index(size)], out)
-
-    def _at_points(self, x: Doubles, rest: tuple[Any, ...]) -> tuple[Doubles, int]:
+    def at_points(self, x: Doubles, rest: tuple[Any, ...]) -> tuple[Doubles, int]:
         if self._counts and x.size >= _LONG_ENOUGH_FOR_TABLE:
             least, most = x.min(), x.max()
             if least >= 0 and most < min(x.size / 2 + least, 2.0**53):
@@ -138,6 +181,9 @@ class Loops:
                     return table.take(positions), troubles
         return self._run(self._along_points, x.size, [x], rest)
 
+    def at_rows(self, size: int, columns: list[Doubles], *flags: bool) -> tuple[Doubles, int]:
+        return self._run(self._along_all, size, columns, flags)
+
     def _run(
         self, entry: DirectEntry, size: int, columns: list[Doubles], rest: tuple[Any, ...]
     ) -> tuple[Doubles, int]:
@@ -145,23 +191,6 @@ class Loops:
         if size < self._long_enough_for_threads:
             return out, entry.run(out, *columns, *rest)
         return out, _in_threads(entry.compiled(), [out, *columns], rest)
-
-    def _explain(self, out: Doubles, columns: list[Doubles], lower: bool, log: bool) -> None:
-        """Give each NaN in ``out`` the value that R has there, and warn as R does."""
-        where = np.flatnonzero(np.isnan(out))
-        inputs = np.array([column[where % column.size] for column in columns])
-        out[where] = np.where(na_only(inputs).any(axis=0), NA, nan)
-        is_new = ~np.isnan(inputs).any(axis=0)
-        if self._is_mass and is_new.any():
-            rounded = [np.rint(inputs[0]), *inputs[1:]]
-            values, _ = self._run(self._along_all, where.size, rounded, (lower, log))
-            is_between = is_new & ~np.isnan(values)
-            out[where[is_between]] = -inf if log else 0.0
-            for point in inputs[0, is_between][:_MOST_WARNINGS]:
-                warn(f"non-integer x = {point:f}")
-            is_new &= ~is_between
-        if is_new.any():
-            warn("NaNs produced")
 
 
 @kernel
@@ -190,10 +219,18 @@ def _in_threads(loop: Callable[..., int], columns: list[Doubles], rest: tuple[An
         return run_part(0) + sum(others)
 
 
-def _shaped_like(source: VectorLike, values: Doubles) -> Value:
+def shaped_like(source: VectorLike, values: Doubles) -> Value:
     """R keeps the attributes of the first argument that is as long as the result."""
-    if type(source) in NUMBERS or not values.size:
+    if type(source) in NUMBERS:
         return result(values)
     model: Array = as_array(source)
     shaped = values.reshape(model.shape, order="F")
     return result(with_attributes_of(model, shaped) if isinstance(model, RArray) else shaped)
+
+
+def reciprocal(value: VectorLike) -> Value:
+    """``1 / value``, for a parameter that R converts before it calls its kernel."""
+    if type(value) in NUMBERS and value:
+        return 1 / value
+    with np.errstate(all="ignore"):
+        return shaped_like(value, 1 / as_doubles(value, NOT_NUMERIC))

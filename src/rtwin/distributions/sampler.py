@@ -23,6 +23,7 @@ from rtwin.core.vectors import (
 from rtwin.distributions.driver import NUMBERS, element, single_or_full
 from rtwin.random.stream import STREAM
 
+_HUGE = MAX_INTEGER - 0.5
 _SMALL_INTEGERS = {float(value): value for value in np.arange(256)}
 
 
@@ -45,16 +46,19 @@ def sampler(
     *,
     prepare: Callable[..., Any] | None = None,
     fill: Callable[[Doubles, Doubles, float, float], bool] | None = None,
+    for_huge: Callable[..., float] | None = None,
     counts: bool = False,
     cost: float = 1e-5,
 ) -> Callable[..., Value]:
     """R's function ``name``, called as ``(n, *parameters)``.
 
     ``draw(state, *parameters)`` gives NaN for bad parameters. With ``prepare`` it is
-    ``draw(state, prepare(*parameters))``, prepared again only when the parameters change.
+    ``draw(state, prepare(*parameters))``, prepared once if the parameters are fixed.
     ``fill(state, out, a, b)`` makes many draws at once, or returns False. ``counts`` are integers.
+    ``for_huge`` replaces ``draw`` when a parameter is past R's integers, and is compiled only then.
     """
     batch = _Batch(draw, prepare, fill, counts, cost)
+    huge = for_huge and _Batch(for_huge, prepare, None, counts, 10 * cost)
     single, arity, stream, state = batch.single, batch.arity, STREAM, STREAM.state
 
     def sample(n: VectorLike, a: VectorLike, b: VectorLike = 0.0, c: VectorLike = 0.0) -> Value:
@@ -62,12 +66,16 @@ def sampler(
             if stream.interceptor is not None:
                 return stream.interceptor(name, n, *(a, b, c)[:arity])
             if not (type(a) in NUMBERS and type(b) in NUMBERS and type(c) in NUMBERS):
-                return batch.with_vectors(draw_count(n), a, b, c)
+                columns = [as_doubles(value, "invalid arguments") for value in (a, b, c)]
+                is_huge = huge and any((column >= _HUGE).any() for column in columns)
+                return (huge if huge and is_huge else batch).with_vectors(draw_count(n), columns)
+            if huge and (a >= _HUGE or b >= _HUGE or c >= _HUGE):
+                return huge.with_numbers(draw_count(n), a, b, c)
             if type(n) is not int or n != 1:
                 return batch.with_numbers(draw_count(n), a, b, c)
             value = single.run(state, a, b, c)
         if value != value:
-            return _finished(np.array([value]), 1, counts)
+            return finished(np.array([value]), 1, counts)
         if not counts:
             return value
         small = _SMALL_INTEGERS.get(value)
@@ -123,19 +131,18 @@ class _Batch:
         out = np.empty(count)
         troubles = self._repeated.run(STREAM.state, out, a, b, c)
         if troubles or self._counts or count == 1:
-            return _finished(out, troubles, self._counts)
+            return finished(out, troubles, self._counts)
         return out
 
-    def with_vectors(self, count: int, *parameters: VectorLike) -> Value:
-        columns = [as_doubles(value, "invalid arguments") for value in parameters]
+    def with_vectors(self, count: int, columns: list[Doubles]) -> Value:
         sizes = {column.size for column in columns}
         if sizes == {1}:
             return self.with_numbers(count, *[column.item() for column in columns])
         if 0 in sizes:
-            return _finished(np.full(count, NA), count, self._counts)
+            return finished(np.full(count, NA), count, self._counts)
         out = np.empty(count)
         columns = [single_or_full(column, count) for column in columns]
-        return _finished(out, self._along_all.run(STREAM.state, out, *columns), self._counts)
+        return finished(out, self._along_all.run(STREAM.state, out, *columns), self._counts)
 
 
 def _unpacking(draw: Callable[..., float], arity: int) -> Callable[..., float]:
@@ -151,7 +158,7 @@ def _declines(state: Doubles, out: Doubles, a: float, b: float) -> bool:
     return False
 
 
-def _finished(out: Doubles, troubles: int, counts: bool) -> Value:
+def finished(out: Doubles, troubles: int, counts: bool) -> Value:
     """Counts are integers, unless one is too large; a failed one is NA."""
     if not troubles:
         return result(out.astype(np.int64) if counts else out)

@@ -37,7 +37,7 @@ def uniform_cdf(x: float, low: float, high: float, lower_tail: bool, log_p: bool
 
 @kernel
 def uniform_quantile(p: float, low: float, high: float, lower_tail: bool, log_p: bool) -> float:
-    if high < low or not is_probability(p, log_p):
+    if not -inf < low <= high < inf or not is_probability(p, log_p):
         return nan
     return low if low == high else low + to_tail(p, lower_tail, log_p) * (high - low)
 

@@ -1,46 +1,220 @@
-"""Setting, saving and restoring the generator's state."""
+"""Choosing the kind of generator, and setting, saving and restoring its state."""
+
+import contextlib
+import re
+from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
-from rtwin.core.arrays import Integers
-from rtwin.core.conditions import RError
+from rtwin.core.arrays import Integers, Strings
+from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
 from rtwin.core.vectors import MAX_INTEGER, VectorLike, as_doubles
+from rtwin.random.lecuyer import FIRST_MODULUS, SECOND_MODULUS, SEEDS, jumped
 from rtwin.random.mersenne import BLOCK, temper
-from rtwin.random.stream import POSITION, STREAM
+from rtwin.random.stream import (
+    BOX_MULLER,
+    INVERSION,
+    KIND,
+    LECUYER,
+    MERSENNE_TWISTER,
+    NORMAL_KIND,
+    POSITION,
+    REJECTION,
+    ROUNDING,
+    SAMPLE_KIND,
+    SPARE_NORMAL,
+    STREAM,
+)
 
-# Mersenne Twister, Inversion and Rejection, coded as `?.Random.seed` describes.
-_KINDS = 10403
+# For each place in the state: its name, and the kinds that rtwin has, the default first.
+_KINDS = {
+    KIND: ("kind", {MERSENNE_TWISTER: "Mersenne-Twister", LECUYER: "L'Ecuyer-CMRG"}),
+    NORMAL_KIND: ("normal_kind", {INVERSION: "Inversion", BOX_MULLER: "Box-Muller"}),
+    SAMPLE_KIND: ("sample_kind", {REJECTION: "Rejection", ROUNDING: "Rounding"}),
+}
+# The first element of `.Random.seed`, as its help page describes it.
+_HEADERS = {
+    kind + 100 * normal + 10000 * sampling: (kind, normal, sampling)
+    for kind in _KINDS[KIND][1]
+    for normal in _KINDS[NORMAL_KIND][1]
+    for sampling in _KINDS[SAMPLE_KIND][1]
+}
+_NOT_A_SEED = "supplied seed is not a valid integer"
 
 
 @public("bits")
-def set_seed(seed: VectorLike) -> None:
-    """Start R's stream of random numbers from a seed; None takes a fresh one from the system."""
-    if seed is None:
-        STREAM.seed(None)
-        return
-    numbers = as_doubles(seed, "supplied seed is not a valid integer")
-    if not numbers.size or not abs(numbers[0]) < MAX_INTEGER + 1:
-        raise RError("supplied seed is not a valid integer")
-    STREAM.seed(int(numbers[0]))
+def set_seed(
+    seed: VectorLike,
+    kind: str | None = None,
+    normal_kind: str | None = None,
+    sample_kind: str | None = None,
+) -> None:
+    """Start R's stream of random numbers from a seed; None takes a fresh one from the system.
+
+    The kinds are those of `RNGkind`.
+    """
+    if seed is not None and (type(seed) is not int or abs(seed) > MAX_INTEGER):
+        numbers = as_doubles(seed, _NOT_A_SEED)
+        if not numbers.size or not abs(numbers[0]) < MAX_INTEGER + 1:
+            raise RError(_NOT_A_SEED)
+        seed = int(numbers[0])
+    with STREAM.lock:
+        if STREAM.interceptor is not None:
+            STREAM.interceptor("set_seed")
+            return
+        if not (kind is None and normal_kind is None and sample_kind is None):
+            _choose_kinds(kind, normal_kind, sample_kind)
+        STREAM.seed(seed)
+
+
+@public("bits")
+def RNGkind(
+    kind: str | None = None, normal_kind: str | None = None, sample_kind: str | None = None
+) -> Strings:
+    """Change the generators, and return the three kinds as they were before.
+
+    ``kind`` is "Mersenne-Twister" or "L'Ecuyer-CMRG", ``normal_kind`` "Inversion" or "Box-Muller",
+    and ``sample_kind`` "Rejection" or, as before R 3.6, "Rounding". Each may be "default".
+    """
+    with STREAM.lock:
+        before = [names[STREAM.cells[place]] for place, (_, names) in _KINDS.items()]
+        if not (kind is None and normal_kind is None and sample_kind is None):
+            if STREAM.interceptor is not None:
+                STREAM.interceptor("set_seed")
+            else:
+                _choose_kinds(kind, normal_kind, sample_kind)
+    return np.array(before, object)
+
+
+@public("bits")
+def RNGversion(vstr: str) -> Strings:
+    """Use the default generators of a version of R from "1.7.0" on, and return the former kinds."""
+    numbers = re.match(r"(\d+)\.(\d+)", str(vstr))
+    if numbers is None:
+        raise RError(f"malformed version string: {vstr!r}")
+    version = (int(numbers[1]), int(numbers[2]))
+    if version < (1, 7):
+        raise RError("the generators of R before 1.7.0 are not implemented")
+    return RNGkind("default", "default", "Rounding" if version < (3, 6) else "default")
+
+
+def _choose_kinds(*wanted: str | None) -> None:
+    pairs = zip(_KINDS, wanted, strict=True)
+    codes = {place: _code(place, name) for place, name in pairs if name is not None}
+    if codes.get(SAMPLE_KIND) == ROUNDING:
+        warn("non-uniform 'Rounding' sampler used")
+    # A new generator is seeded by one draw from the old, even if it is the same kind.
+    seed = int(STREAM.uniform() * (2**32 - 1)) if KIND in codes else None
+    for place, code in codes.items():
+        STREAM.cells[place] = code
+    if NORMAL_KIND in codes:
+        STREAM.cells[SPARE_NORMAL] = 0
+    if seed is not None:
+        STREAM.seed(seed)
+
+
+def _code(place: int, wanted: str) -> int:
+    argument, names = _KINDS[place]
+    if wanted == "default":
+        return next(iter(names))
+    matches = [code for code, name in names.items() if name.startswith(str(wanted))]
+    if len(matches) != 1:
+        known = " and ".join(f'"{name}"' for name in names.values())
+        raise RError(f"{argument} {wanted!r} is not implemented: rtwin has {known}")
+    return matches[0]
 
 
 @public("bits", ".Random.seed")
 def random_seed() -> Integers:
     """The generator's state, equal to R's ``.Random.seed``."""
     with STREAM.lock:
-        header = [_KINDS, int(STREAM.state[POSITION])]
-        return np.concatenate([header, STREAM.words.view(np.int32)], dtype=np.int64)
+        cells, words = STREAM.cells, STREAM.words
+        header = int(cells[KIND] + 100 * cells[NORMAL_KIND] + 10000 * cells[SAMPLE_KIND])
+        position = int(cells[POSITION])
+        if cells[KIND] == LECUYER:
+            is_used_up = position == BLOCK
+            seeds = words[:SEEDS] if is_used_up else jumped(words[SEEDS : 2 * SEEDS], position)
+            return _with_header(header, seeds)
+        state = np.empty(BLOCK + 2, np.int64)
+        state[0], state[1], state[2:] = header, position, words.view(np.int32)
+        return state
+
+
+def _with_header(header: int, seeds: NDArray[np.uint32]) -> Integers:
+    return np.array([header, *seeds.view(np.int32).tolist()], np.int64)
+
+
+def _checked_state(state: VectorLike) -> tuple[int, NDArray[np.uint32]]:
+    """The header and the rest. R shows the word 2^31 as NA."""
+    numbers = as_doubles(state, "invalid state of the generator")
+    numbers = np.where(numbers != numbers, -(2.0**31), numbers)
+    if not numbers.size or numbers[0] not in _HEADERS:
+        raise RError("this is not the state of a generator that rtwin has")
+    header, words = int(numbers[0]), numbers[1:].clip(-(2**31), 2**31).astype(np.int64)
+    is_whole, words = (words == numbers[1:]).all(), words.astype(np.uint32)
+    if _HEADERS[header][0] == LECUYER:
+        seeds = words.tolist()
+        is_sound = len(seeds) == SEEDS and 0 < max(seeds[:3]) < FIRST_MODULUS
+        is_sound = is_sound and 0 < max(seeds[3:]) < SECOND_MODULUS
+    else:
+        is_sound = words.size == BLOCK + 1 and words[0] <= BLOCK and bool(words[1:].any())
+    if not (is_whole and is_sound):
+        raise RError("this state of the generator has the wrong length or impossible values")
+    return header, words
 
 
 @public("own")
 def set_random_seed(state: VectorLike) -> None:
-    """Restore a state that came from `random_seed` or from R's ``.Random.seed``."""
-    numbers = np.nan_to_num(as_doubles(state), nan=-(2**31)).astype(np.int64)
-    if len(numbers) != BLOCK + 2 or numbers[0] != _KINDS or not 0 <= numbers[1] <= BLOCK:
-        raise RError("this is not the state of a generator that rtwin has")
+    """Restore a state, with its kinds, from `random_seed` or from R's ``.Random.seed``."""
+    header, words = _checked_state(state)
     with STREAM.lock:
-        words = STREAM.words
-        words[:] = numbers[2:].astype(np.uint32)
-        temper(words, STREAM.state)
-        STREAM.state[POSITION] = numbers[1]
+        if STREAM.interceptor is not None:
+            STREAM.interceptor("set_seed")
+            return
+        STREAM.state[KIND:SPARE_NORMAL] = _HEADERS[header]
+        if STREAM.cells[NORMAL_KIND] != BOX_MULLER:
+            STREAM.cells[SPARE_NORMAL] = 0
+        if STREAM.cells[KIND] == LECUYER:
+            STREAM.words[:SEEDS], STREAM.cells[POSITION] = words, BLOCK
+        else:
+            # R reads a position of 0 as the end of the block.
+            STREAM.words[:], STREAM.cells[POSITION] = words[1:], int(words[0]) or BLOCK
+            temper(STREAM.words, STREAM.state)
+
+
+@public("own")
+@contextlib.contextmanager
+def using_stream(state: VectorLike) -> Iterator[None]:
+    """Draw from ``state`` inside a ``with`` block, then go back to the stream as it was.
+
+    Other threads wait to draw until the block ends, so a task gives the same result in any worker.
+    """
+    with STREAM.lock:
+        outer = STREAM.state.copy()
+        set_random_seed(state)
+        STREAM.cells[SPARE_NORMAL] = 0
+        try:
+            yield
+        finally:
+            STREAM.state[:] = outer
+
+
+@public("bits")
+def nextRNGStream(seed: VectorLike) -> Integers:
+    """The L'Ecuyer-CMRG state 2^127 draws after ``seed``: a stream for another worker."""
+    return _ahead(seed, 2**127)
+
+
+@public("bits")
+def nextRNGSubStream(seed: VectorLike) -> Integers:
+    """The L'Ecuyer-CMRG state 2^76 draws after ``seed``."""
+    return _ahead(seed, 2**76)
+
+
+def _ahead(seed: VectorLike, steps: int) -> Integers:
+    header, words = _checked_state(seed)
+    if _HEADERS[header][0] != LECUYER:
+        raise RError("invalid value of 'seed': it is not a state of L'Ecuyer-CMRG")
+    return _with_header(header, jumped(words, steps))
