@@ -1,8 +1,11 @@
 """Doubles as R writes and reads them."""
 
+import functools
 import math
 import re
 from collections.abc import Sequence
+
+import numpy as np
 
 from rtwin.core.missing import NA, is_na_scalar
 from rtwin.core.options import OPTIONS
@@ -90,6 +93,35 @@ def double_as_string(value: float) -> str:
     return format_double(value, 15)
 
 
+def read_decimal(word: str) -> float:
+    """``float``, but with R's last bit, which differs for about 1 in 3,000 long numbers.
+
+    R is seen to gather the digits in a long double, and to scale them by a power of ten.
+    """
+    nearest = float(word)
+    mantissa, _, power = word.lower().lstrip("+-").partition("e")
+    whole, _, fraction = mantissa.partition(".")
+    digits, exponent = whole + fraction, int(power or 0) - len(fraction)
+    is_short = len(digits) <= 15 and -3 <= exponent <= 0
+    if is_short or not nearest or not math.isfinite(nearest) or len(digits) > 1000:
+        return nearest
+    value = np.longdouble(digits[:19])
+    for digit in digits[19:]:
+        value = value * 10 + int(digit)
+    scale = _power_of_ten(abs(exponent))
+    return math.copysign(value / scale if exponent < 0 else value * scale, nearest)
+
+
+@functools.cache
+def _power_of_ten(exponent: int) -> np.longdouble:
+    """Made by repeated squaring, which rounds above 10^27."""
+    power, square = np.longdouble(1), np.longdouble(10)
+    while exponent:
+        power = power * square if exponent & 1 else power
+        square, exponent = square * square, exponent >> 1
+    return power
+
+
 def parse_double(text: str) -> float | None:
     """The number that ``as.numeric`` reads from text, or None if it holds none."""
     word = text.strip()
@@ -97,5 +129,5 @@ def parse_double(text: str) -> float | None:
         return NA
     word = word.lower()
     if re.fullmatch(_DECIMAL, word, re.ASCII):
-        return float(word.replace("d", "e").rstrip("e+-"))
+        return read_decimal(word.replace("d", "e").rstrip("e+-"))
     return float.fromhex(word) if re.fullmatch(_HEXADECIMAL, word, re.ASCII) else None
