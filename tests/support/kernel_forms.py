@@ -14,5 +14,5 @@ def kernel_form(request, monkeypatch):
 
     monkeypatch.setattr(Entry, "for_size", chosen)
     monkeypatch.setattr(Entry, "_run_until_compiled", lambda entry, *args: chosen(entry)(*args))
-    for entry in [found for found in gc.get_objects() if type(found) is Entry]:
+    for entry in [found for found in gc.get_objects() if isinstance(found, Entry)]:
         monkeypatch.setattr(entry, "run", lambda *args, entry=entry: chosen(entry)(*args))
