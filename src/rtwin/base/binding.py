@@ -1,0 +1,124 @@
+"""Binding vectors and matrices side by side, or one above another."""
+
+from typing import Any
+
+import numpy as np
+
+from rtwin.base.dispatch import frame_method
+from rtwin.base.elements import dots, factor_codes, is_listlike, refuse, typed
+from rtwin.core.arrays import Array, RArray, dimnames_of, labelled, names_of, storage_of
+from rtwin.core.conditions import RError, warn
+from rtwin.core.levels import public
+from rtwin.core.vectors import (
+    DOUBLE,
+    Value,
+    as_array,
+    as_vector,
+    coerce,
+    common_type,
+    is_factor,
+    is_frame,
+    recycled,
+)
+
+_FRAME_OPTIONS = ("stringsAsFactors", "make_row_names", "check_names", "row_names")
+
+
+def _operand(item: Any) -> Array:
+    if is_listlike(item):
+        raise RError("a matrix of lists is not implemented; bind vectors or data frames")
+    values = as_array(factor_codes(item) if is_factor(item) else item)
+    values = coerce(values, "double") if values.dtype.kind == "M" else values
+    return values if values.ndim <= 2 else as_vector(values)
+
+
+def _breadth(blocks: list[Array], across: int) -> int:
+    """The extent that all the blocks must share."""
+    extents = [(i, b.shape[across]) for i, b in enumerate(blocks, 1) if b.ndim == 2]
+    breadth = extents[0][1] if extents else max(map(len, blocks))
+    word = ("rows", "columns")[across]
+    for i, extent in extents:
+        if extent != breadth:
+            raise RError(f"number of {word} of matrices must match (see arg {i})")
+    for i, block in enumerate(blocks, 1):
+        if block.ndim == 1 and len(block) and (len(block) > breadth or breadth % len(block)):
+            warn(f"number of {word} of result is not a multiple of vector length (arg {i})")
+            break
+    return breadth
+
+
+def _labels(blocks: list[Array], tags: list[str], breadth: int, along: int) -> list[Any]:
+    joined: list[Any] = []
+    is_labelled, shared = False, None
+    for block, tag in zip(blocks, tags, strict=True):
+        if block.ndim == 1:
+            joined.append(tag)
+            is_labelled = is_labelled or bool(tag)
+            continue
+        own = dimnames_of(block)
+        labels = own[along]
+        joined += [""] * block.shape[along] if labels is None else labels.tolist()
+        is_labelled = is_labelled or labels is not None
+        shared = own[1 - along] if shared is None else shared
+    if shared is None:
+        fitting = (names_of(b) for b in blocks if b.ndim == 1 and len(b) == breadth)
+        shared = next((names for names in fitting if names is not None and breadth), None)
+    return [joined if is_labelled else None, shared][:: 1 if along == 0 else -1]
+
+
+def _bound(items: list[Any], tags: list[str], along: int) -> Value:
+    if all(item is None for item in items):
+        return None
+    blocks = [_operand(item) for item in items]
+    breadth, kind = _breadth(blocks, 1 - along), common_type(blocks)
+    if any(b.ndim == 1 and len(b) == 0 for b in blocks) and (
+        breadth or any(b.size for b in blocks)
+    ):
+        kept = [i for i, block in enumerate(blocks) if block.ndim == 2 or len(block)]
+        blocks, tags = [blocks[i] for i in kept], [tags[i] for i in kept]
+    rows = []
+    for block in blocks:
+        cells = np.asarray(coerce(block, kind))
+        if cells.ndim == 1:
+            rows.append((cells if len(cells) == breadth else recycled(cells, breadth))[np.newaxis])
+        else:
+            rows.append(cells.T if along else cells)
+    joined = np.concatenate(rows)
+    values = typed(joined.T if along else joined, kind)
+    if not any(tags) and not any(isinstance(block, RArray) for block in blocks):
+        return values
+    return labelled(values, _labels(blocks, tags, breadth, along), storage=storage_of(values))
+
+
+def _bind(name: str, values: tuple[Any, ...], named: dict[str, Any], deparse_level: int) -> Value:
+    refuse(deparse_level=deparse_level not in (0, 1))
+    along, given = int(name == "cbind"), (*values, *named.values())
+    if given and all(type(v) is np.ndarray and v.dtype is DOUBLE for v in given):
+        shapes = {v.shape for v in given}
+        if len(shapes) == 1 and len(shapes.pop()) == 1:
+            stacked, tags = np.array(given), [*[""] * len(values), *named]
+            stacked = labelled(
+                stacked.T if along else stacked,
+                ((None, tags) if along else (tags, None)) if named else None,
+            )
+            return stacked
+    items, tags = dots(values, named)
+    if not any(map(is_frame, items)):
+        return _bound(items, tags, along)
+    options = {option: named.pop(option) for option in _FRAME_OPTIONS if option in named}
+    return frame_method(name)(*dots(values, named), **options)
+
+
+@public("bits")
+def cbind(*values: Any, deparse_level: int = 1, **named: Any) -> Value:
+    """Vectors, matrices or data frames side by side. Shorter vectors are recycled.
+
+    R names a column after the variable passed. Here a keyword does: ``r.cbind(x=x, y=y)``.
+    """
+    return _bind("cbind", values, named, deparse_level)
+
+
+@public("bits")
+def rbind(*values: Any, deparse_level: int = 1, **named: Any) -> Value:
+    """Vectors, matrices or data frames one above another. Keywords name the rows, as in `cbind`."""
+    return _bind("rbind", values, named, deparse_level)

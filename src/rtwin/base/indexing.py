@@ -1,0 +1,228 @@
+"""R's ``[``, ``[[`` and ``$``."""
+
+from typing import Any
+
+import numpy as np
+
+from rtwin.base.dispatch import frame_method
+from rtwin.base.elements import (
+    categorical,
+    fresh,
+    is_function,
+    is_listlike,
+    parts,
+    take,
+    take_vector,
+)
+from rtwin.base.matrices import without_single_axes
+from rtwin.base.positions import (
+    ALL,
+    axis_positions,
+    cell_positions,
+    is_all,
+    one_position,
+    positions,
+)
+from rtwin.core.arrays import Array, Integers, RArray, dimnames_of, labelled, names_of, storage_of
+from rtwin.core.conditions import RError
+from rtwin.core.levels import public
+from rtwin.core.lists import RList
+from rtwin.core.missing import NA
+from rtwin.core.vectors import (
+    DOUBLE,
+    Value,
+    as_array,
+    as_vector,
+    is_factor,
+    is_frame,
+    result,
+    with_na,
+)
+
+INDEX_TYPES = frozenset({int, float, np.int64, np.float64})
+_READ_AS_ITEM = frozenset("fbO")
+
+
+def _quickly(x: Array, indices: tuple[Any, ...]) -> Value:
+    """The common selections from an array without attributes; None for any other."""
+    if len(indices) == 1:
+        (i,) = indices
+        if type(i) is np.ndarray and i.dtype.kind == "b" and i.shape == x.shape:
+            return result(x.T[i.T])
+        if x.ndim != 1:
+            return None
+        if type(i) in INDEX_TYPES and 1 <= i <= len(x):
+            return x.item(int(i) - 1) if x.dtype.kind in _READ_AS_ITEM else x[int(i) - 1]
+        if type(i) is range and i.step == 1 and 1 <= i.start < i.stop <= len(x) + 1:
+            return result(x[i.start - 1 : i.stop - 1].copy())
+        if type(i) is int and -len(x) <= i < 0:
+            return result(np.concatenate((x[: -i - 1], x[-i:])))
+    elif len(indices) == x.ndim == 2:
+        i, j = indices
+        is_row = type(i) in INDEX_TYPES and 1 <= i <= x.shape[0]
+        is_column = type(j) in INDEX_TYPES and 1 <= j <= x.shape[1]
+        if is_row and is_column:
+            cell = int(i) - 1, int(j) - 1
+            return x.item(cell) if x.dtype.kind in _READ_AS_ITEM else x[cell]
+        if is_row and j is ALL:
+            return result(x[int(i) - 1].copy())
+        if is_column and i is ALL:
+            return result(x[:, int(j) - 1].copy())
+    return None
+
+
+@public("bits", "[")
+def at(x: Any, *indices: Any, drop: bool | None = None) -> Value:
+    """R's ``x[i]``, ``m[i, j]`` and ``d[rows, columns]``. Write `ALL` for an empty index.
+
+    An index holds positions from 1, negative positions to leave out, logicals or names. In a
+    vector, NA or a position past the end gives NA. ``drop=False`` keeps dimensions of extent 1.
+    """
+    if type(x) is np.ndarray:
+        if drop is None and (found := _quickly(x, indices)) is not None:
+            return found
+    elif x is None:
+        return None
+    elif not isinstance(x, RArray):
+        if is_frame(x):
+            return frame_method("at")(x, *indices, drop=drop)
+        if is_function(x):
+            raise RError("object of type 'closure' is not subsettable")
+        if is_listlike(x) or is_factor(x):
+            return _from_list_or_factor(x, indices or (ALL,), drop)
+    values = as_array(x)
+    if not indices or (len(indices) == 1 and is_all(indices[0])):
+        return fresh(values)
+    if len(indices) == 1:
+        return result(_from_vector(values, indices[0], drop is not False))
+    block = _block(values, axis_positions(values, indices))
+    return result(block if drop is False else without_single_axes(block))
+
+
+def _within(chosen: Integers, extent: int) -> tuple[Integers, bool]:
+    """Positions with -1 for those past the end, and whether there is any -1."""
+    if len(chosen) == 0 or chosen.view(np.uint64).max() < extent:
+        return chosen, False
+    return np.where(chosen < extent, chosen, -1), True
+
+
+def _from_list_or_factor(x: Any, indices: tuple[Any, ...], drop: bool | None) -> Value:
+    if len(indices) != 1:
+        raise RError("incorrect number of dimensions")
+    items, names = (x, None) if is_factor(x) else parts(x)
+    chosen, gaps = _within(positions(indices[0], len(items), names)[0], len(items))
+    part = take(x, chosen, gaps=gaps)
+    return part.remove_unused_categories() if drop and is_factor(x) else part
+
+
+def _from_vector(values: Array, index: Any, drop: bool) -> Array:
+    chosen = cell_positions(values, index)
+    if chosen is None:
+        chosen = positions(index, values.size, names_of(values))[0]
+    chosen, gaps = _within(chosen, values.size)
+    if values.ndim > 1 and not gaps and not values.flags.f_contiguous:
+        cells = np.asarray(values)[np.unravel_index(chosen, values.shape, "F")]
+        return labelled(cells, storage=storage_of(values))
+    part = take_vector(as_vector(values), chosen, gaps=gaps)
+    is_table = isinstance(values, RArray) and values.ndim == 1 and values.r_class == "table"
+    if is_table and (len(part) > 1 or not drop):
+        titles = getattr(values, "axis_names", None)
+        labels, storage = dimnames_of(part), storage_of(part)
+        return labelled(part, labels, axis_names=titles, r_class="table", storage=storage)
+    return part
+
+
+def _block(values: Array, by_axis: list[Integers]) -> Array:
+    """The cells where these positions cross."""
+    cells, gaps = np.asarray(values), [(chosen < 0) for chosen in by_axis]
+    # Taking the narrowest selection first copies the least.
+    for axis in sorted(range(cells.ndim), key=lambda a: len(by_axis[a]) / (cells.shape[a] or 1)):
+        cells = cells[(ALL,) * axis + (by_axis[axis],)]
+    block = labelled(cells, storage=storage_of(values))
+    if any(map(np.count_nonzero, gaps)):
+        block = with_na(block, np.any(np.meshgrid(*gaps, indexing="ij"), axis=0))
+    if not isinstance(values, RArray):
+        return block
+    labels = [
+        None if names is None or not len(chosen) else np.where(gap, NA, names[chosen])
+        for names, chosen, gap in zip(dimnames_of(values), by_axis, gaps, strict=True)
+    ]
+    r_class = "table" if values.r_class == "table" else None
+    return labelled(
+        block, labels, axis_names=values.axis_names, r_class=r_class, storage=storage_of(block)
+    )
+
+
+def _item(x: Any, index: Any, exact: bool) -> Value:
+    if is_frame(x):
+        from rtwin.core.pandas_values import column_names, frame_column
+
+        items, names = range(x.shape[1]), column_names(x)
+    else:
+        items, names = parts(x)  # type: ignore[assignment]
+    position = one_position(index, len(items), names)
+    if isinstance(position, str):
+        starting = [] if exact else [i for i, n in enumerate(names or ()) if n.startswith(position)]
+        position = starting[0] if len(starting) == 1 else None
+    if position is None:
+        return None
+    if position >= len(items):
+        raise RError(f"subscript out of bounds: {position + 1} is past {len(items)}")
+    return fresh(frame_column(x, position)) if is_frame(x) else items[position]
+
+
+@public("bits", "[[")
+def element(x: Any, *indices: Any, exact: bool = True) -> Value:
+    """R's ``x[[i]]``: one item of a list, column of a data frame, or element without its name.
+
+    An item of a list is not copied. A name that a list lacks gives None.
+    """
+    if len(indices) == 1:
+        (index,) = indices
+        if type(x) is dict and type(index) is str and index in x:
+            return x[index]
+        if type(x) is RList and type(index) in INDEX_TYPES and 1 <= index <= len(x):
+            return x[int(index) - 1]
+        if type(x) is np.ndarray and x.dtype is DOUBLE and type(index) in INDEX_TYPES:
+            if x.ndim == 1 and 1 <= index <= len(x):
+                return x.item(int(index) - 1)
+        elif is_listlike(x):
+            path = [index] if np.size(index) <= 1 else list(as_vector(index))
+            item = _item(x, path[0], exact)
+            return element(item, path[1:], exact=exact) if path[1:] else item
+    if x is None:
+        return None
+    if is_frame(x) and len(indices) == 2:
+        return frame_method("at")(x, *indices, drop=True)
+    if is_function(x) or is_listlike(x):
+        raise RError("incorrect number of subscripts, or an object that is not subsettable")
+    return _one_cell(x, indices)
+
+
+def _one_cell(x: Any, indices: tuple[Any, ...]) -> Value:
+    values = as_vector(x) if len(indices) == 1 else as_array(x)
+    if len(indices) != values.ndim:
+        raise RError("incorrect number of subscripts")
+    cell = list(map(one_position, indices, values.shape, dimnames_of(values)))
+    if None in cell:
+        return NA
+    if not all(isinstance(p, int) and p < n for p, n in zip(cell, values.shape, strict=True)):
+        raise RError("subscript out of bounds")
+    where: Any = tuple(np.array([position]) for position in cell)
+    if is_factor(x):
+        return categorical(x).take(where[0])
+    return result(labelled(np.asarray(values)[where], storage=storage_of(values)))
+
+
+@public("bits", "$")
+def field(x: Any, name: str) -> Value:
+    """R's ``x$name``, which also takes the start of just one name; None if there is none."""
+    if type(x) is dict and name in x:
+        return x[name]
+    if x is None:
+        return None
+    if not is_listlike(x):
+        raise RError("$ operator is invalid for atomic vectors")
+    if name in getattr(type(x), "field_names", ()):
+        return x[name]
+    return _item(x, name, exact=is_frame(x) and x.attrs.get("r_class") == "tibble")

@@ -1,0 +1,23 @@
+"""Making lists."""
+
+from typing import Any
+
+from rtwin.base.elements import dots, fresh, parts
+from rtwin.core.levels import public
+from rtwin.core.lists import make_list
+from rtwin.core.vectors import Value
+
+
+@public("bits")
+def list(*values: Any, **names: Any) -> Value:
+    """R's list of copies of the values: a ``dict`` if all are named, and otherwise an `RList`."""
+    if names and not values:
+        return {name: fresh(value) for name, value in names.items()}
+    items, tags = dots(values, names)
+    return make_list(map(fresh, items), tags)
+
+
+@public("bits")
+def as_list(x: Any) -> Value:
+    """The elements of a vector, the columns of a data frame or the fields of a result, as a list."""
+    return make_list(*parts(x))

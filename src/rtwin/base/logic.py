@@ -1,0 +1,254 @@
+"""Logical values with NA: ``&``, ``|``, ``!``, conditions, and finding what is true."""
+
+import builtins
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from rtwin.base.elements import (
+    SCALAR_TYPES,
+    factor_codes,
+    is_listlike,
+    reshaped,
+    typed,
+)
+from rtwin.base.operands import elementwise
+from rtwin.core.arrays import Array, dimnames_of, labelled, names_of, with_attributes_of
+from rtwin.core.conditions import RError, warn
+from rtwin.core.levels import public
+from rtwin.core.missing import NA, is_na_scalar, missing
+from rtwin.core.vectors import (
+    Value,
+    VectorLike,
+    as_array,
+    as_vector,
+    coerce,
+    common_type,
+    is_factor,
+    recycled,
+    result,
+    typeof,
+    with_na,
+)
+
+_BOOL = np.dtype(np.bool_)
+
+
+def _truths(values: Array) -> Array:
+    """A plain array of booleans, or of 0, 1 and NA."""
+    if values.dtype.kind == "O":
+        raise RError("operations are possible only for numeric, logical or complex types")
+    return np.asarray(coerce(values, "logical"))
+
+
+def _both(x: Array, y: Array) -> Array:
+    x, y = _truths(x), _truths(y)
+    if x.dtype is y.dtype is _BOOL:
+        return np.asarray(x & y)
+    possible = (x != 0) & (y != 0)
+    return with_na(possible, possible & (missing(x) | missing(y)))
+
+
+def _either(x: Array, y: Array) -> Array:
+    x, y = _truths(x), _truths(y)
+    if x.dtype is y.dtype is _BOOL:
+        return np.asarray(x | y)
+    certain = (x == 1) | (y == 1)
+    return with_na(certain, ~certain & (missing(x) | missing(y)))
+
+
+@public("bits", "&")
+def and_(x: VectorLike, y: VectorLike) -> Value:
+    """R's ``x & y``: false if either is false, and otherwise NA if either is NA."""
+    return x & y if type(x) is type(y) is bool else elementwise(_both, x, y, keep_class=False)
+
+
+@public("bits", "|")
+def or_(x: VectorLike, y: VectorLike) -> Value:
+    """R's ``x | y``: true if either is true, and otherwise NA if either is NA."""
+    return x | y if type(x) is type(y) is bool else elementwise(_either, x, y, keep_class=False)
+
+
+@public("bits", "!")
+def not_(x: VectorLike) -> Value:
+    """R's ``!x``, which keeps NA."""
+    if type(x) is bool:
+        return not x
+    values = as_array(x)
+    truths = _truths(values)
+    flipped = ~truths if truths.dtype is _BOOL else with_na(truths == 0, missing(truths))
+    return result(with_attributes_of(values, flipped, keep_class=typeof(values) == "logical"))
+
+
+@public("bits")
+def xor(x: VectorLike, y: VectorLike) -> Value:
+    """Whether just one of the two is true."""
+    return and_(or_(x, y), not_(and_(x, y)))
+
+
+def _single_truth(x: VectorLike, symbol: str) -> Any:
+    if type(x) is bool:
+        return x
+    values = as_vector(x)
+    if values.dtype.kind == "O" or len(values) == 0:
+        raise RError(f"invalid argument in 'x {symbol} y': it must be one logical value")
+    if len(values) > 1:
+        raise RError(f"'length = {len(values)}' in coercion to 'logical(1)'")
+    return coerce(values, "logical")[0] if missing(values)[0] else bool(values[0])
+
+
+@public("bits", "&&")
+def and_then(x: VectorLike, y: Callable[[], VectorLike]) -> Value:
+    """R's ``x && y`` where NA may occur. ``y`` is a function, called unless ``x`` is false."""
+    first = _single_truth(x, "&&")
+    return first is not False and and_(first, _single_truth(y(), "&&"))
+
+
+@public("bits", "||")
+def or_else(x: VectorLike, y: Callable[[], VectorLike]) -> Value:
+    """R's ``x || y`` where NA may occur. ``y`` is a function, called unless ``x`` is true."""
+    first = _single_truth(x, "||")
+    return first is True or or_(first, _single_truth(y(), "||"))
+
+
+@public("own")
+def condition(x: VectorLike) -> bool:
+    """The test of R's ``if`` and ``while``. It raises for NA, which Python counts as true."""
+    if type(x) is bool:
+        return x
+    values = as_vector(factor_codes(x) if is_factor(x) else x)
+    if len(values) != 1:
+        raise RError(
+            "the condition has length > 1" if len(values) else "argument is of length zero"
+        )
+    truth = coerce(values, "logical")[0]
+    if truth == truth:
+        return bool(truth)
+    if is_na_scalar(values[0]):
+        raise RError("missing value where TRUE/FALSE needed")
+    raise RError("argument is not interpretable as logical")
+
+
+def _is_exactly(x: Any, truth: bool) -> bool:
+    return (
+        isinstance(x, bool | np.bool_ | np.ndarray)
+        and np.size(x) == 1
+        and np.asarray(x).item() is truth
+    )
+
+
+@public("bits")
+def isTRUE(x: Any) -> bool:
+    """Whether ``x`` is one logical value, and true."""
+    return x is True or _is_exactly(x, True)
+
+
+@public("bits")
+def isFALSE(x: Any) -> bool:
+    """Whether ``x`` is one logical value, and false."""
+    return x is False or _is_exactly(x, False)
+
+
+def _finds(wanted: bool, values: tuple[Any, ...], na_rm: bool) -> Value:
+    """True if some value is ``wanted``; else NA if some value is NA; else False."""
+    is_unknown = False
+    for value in values:
+        if type(value) is not np.ndarray or value.dtype is not _BOOL:
+            if is_factor(value):
+                raise RError("'any' and 'all' are not meaningful for factors")
+            array = as_array(value)
+            if typeof(array) not in ("logical", "integer") and not missing(array).all():
+                warn(f"coercing argument of type '{typeof(array)}' to logical")
+            value = np.asarray(coerce(array, "logical"))
+        if value.dtype is _BOOL:
+            if np.count_nonzero(value) != (0 if wanted else value.size):
+                return True
+        elif (value == wanted).any():
+            return True
+        else:
+            is_unknown = not na_rm
+    return NA if is_unknown else False
+
+
+@public("bits")
+def any(*values: VectorLike, na_rm: bool = False) -> Value:
+    """Whether some value is true; NA if that depends on an NA."""
+    return _finds(True, values, na_rm)
+
+
+@public("bits")
+def all(*values: VectorLike, na_rm: bool = False) -> Value:
+    """Whether every value is true; NA if that depends on an NA."""
+    found = _finds(False, values, na_rm)
+    return not found if type(found) is bool else found
+
+
+@public("bits")
+def which(x: VectorLike, arr_ind: bool = False, useNames: bool = True) -> Value:
+    """The positions, from 1, where ``x`` is true. ``arr_ind`` gives a matrix's rows and columns."""
+    if type(x) is np.ndarray and x.dtype is _BOOL and x.ndim == 1:
+        found = x.nonzero()[0]
+        found += 1
+        return found if len(found) != 1 else found[0]
+    values = as_array(x)
+    if (typeof(values) != "logical" and not missing(values).all()) or x is None:
+        raise RError("argument to 'which' is not logical")
+    found = np.flatnonzero(np.asarray(values).ravel("F") == 1)
+    if arr_ind and values.ndim > 1:
+        return _array_indices(values, found, useNames)
+    names = names_of(values) if useNames else None
+    return result(labelled(found + 1, None if names is None else (names[found],)))
+
+
+def _array_indices(values: Array, found: Array, use_names: bool) -> Array:
+    indices = np.column_stack(np.unravel_index(found, values.shape, order="F"))
+    if not use_names:
+        return indices + 1
+    rows, titles = dimnames_of(values)[0], getattr(values, "axis_names", None)
+    if not (titles and builtins.any(titles)):
+        titles = ["row", "col"] if values.ndim == 2 else [f"dim{i + 1}" for i in range(values.ndim)]
+    return labelled(
+        indices + 1, (rows[indices[:, 0]] if rows is not None and len(found) else None, titles)
+    )
+
+
+def _branch(value: VectorLike, size: int, argument: str) -> Array:
+    vector = as_vector(factor_codes(value) if is_factor(value) else value)
+    if len(vector) == 0:
+        raise RError(f"replacement has length zero: '{argument}' is empty")
+    vector = coerce(vector, "double") if vector.dtype.kind == "M" else vector
+    return recycled(vector, 1 if len(vector) == 1 else size)
+
+
+@public("bits")
+def ifelse(test: VectorLike, yes: Any, no: Any) -> Value:
+    """``yes`` where ``test`` is true, ``no`` where it is false and NA where it is NA.
+
+    As in R, a branch that no element takes is not looked at. Pass a function of no arguments for
+    one that must not even be computed then, such as one that draws random numbers.
+    """
+    if type(test) is bool:
+        chosen = yes if test else no
+        chosen = chosen() if callable(chosen) else chosen
+        if type(chosen) in SCALAR_TYPES:
+            return float(chosen) if type(chosen) is int else chosen
+        yes = no = chosen
+    given = as_array(test)
+    truths = np.asarray(coerce(given, "logical")).ravel("F")
+    masks = (truths, ~truths) if truths.dtype is _BOOL else (truths == 1, truths == 0)
+    branches = {}
+    for argument, mask, value in zip(("yes", "no"), masks, (yes, no), strict=True):
+        if np.count_nonzero(mask):
+            value = value() if callable(value) else value
+            if is_listlike(value):
+                raise RError("ifelse on lists is not implemented")
+            branches[argument] = _branch(value, len(truths), argument)
+    if not branches:
+        return result(coerce(given, "logical").copy())
+    kind = common_type(list(branches.values()))
+    options = [np.asarray(coerce(branch, kind)) for branch in branches.values()]
+    values = typed(np.where(masks[0], options[0], options[-1]), kind)
+    if truths.dtype is not _BOOL:
+        values = with_na(values, missing(truths))
+    return result(with_attributes_of(given, reshaped(values, given.shape)))

@@ -1,0 +1,280 @@
+"""Matching, duplicates and sets."""
+
+import itertools
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+
+from rtwin.base.combining import c
+from rtwin.base.deparsing import item_strings
+from rtwin.base.elements import (
+    categorical,
+    is_listlike,
+    new_list,
+    parts,
+    refuse,
+    take,
+)
+from rtwin.core.arrays import (
+    Array,
+    Integers,
+    dimnames_of,
+    labelled,
+    named,
+    storage_of,
+    string_array,
+)
+from rtwin.core.conditions import RError
+from rtwin.core.levels import public
+from rtwin.core.missing import NA, na_only
+from rtwin.core.vectors import (
+    Value,
+    VectorLike,
+    as_array,
+    as_vector,
+    coerce,
+    common_type,
+    is_factor,
+    is_frame,
+    result,
+    with_na,
+)
+
+# Below this many elements, Python's dict beats the set-up of NumPy's sorting.
+_FEW = 200
+
+
+def _keys(vector: Array) -> Array:
+    """Integers or strings that are equal just where R's elements match: NA with NA, 0 with -0."""
+    plain = np.asarray(vector)
+    if plain.dtype.kind == "f":
+        keys = plain + 0.0
+        undefined = keys != keys
+        if np.count_nonzero(undefined):
+            keys[undefined] = np.where(na_only(plain[undefined]), NA, np.nan)
+        return keys.view(np.int64)
+    if plain.dtype.kind == "O":
+        absent = plain != plain
+        return np.where(absent, None, plain) if np.count_nonzero(absent) else plain  # type: ignore[call-overload]
+    return plain.astype(object if plain.dtype.kind == "c" else np.int64, copy=False)
+
+
+def _first_positions(keys: Array, table: Array) -> Integers:
+    """For each key, its first position in the table from 0, or -1."""
+    if keys.dtype.kind == "O" or len(keys) + len(table) < _FEW:
+        first = dict(zip(table[::-1].tolist(), range(len(table) - 1, -1, -1), strict=True))
+        return np.fromiter(map(first.get, keys.tolist(), itertools.repeat(-1)), np.int64, len(keys))
+    if len(keys) == 0 or len(table) == 0:
+        return np.full(len(keys), -1)
+    lowest = int(min(keys.min(), table.min()))
+    span = int(max(keys.max(), table.max())) - lowest + 1
+    if span <= 4 * (len(keys) + len(table)):
+        slots = np.full(span, len(table))
+        np.minimum.at(slots, table - lowest, np.arange(len(table)))
+        slots[slots == len(table)] = -1
+        return slots[keys - lowest]
+    return _hashed(keys, table)
+
+
+def _hashed(keys: Array, table: Array) -> Integers:
+    """Open addressing with multiplicative hashing (Knuth, vol. 3, 6.4), all keys a probe at a time."""
+    bits = (2 * len(table)).bit_length()
+    slots, empty = np.full(1 << bits, len(table)), len(table)
+    stored = np.append(table, 0)
+
+    def start(values: Array) -> Array:
+        mixed = values.view(np.uint64)
+        mixed = (mixed ^ (mixed >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15)
+        return (mixed >> np.uint64(64 - bits)).view(np.int64)
+
+    found = np.empty(len(table), np.int64)
+    pending, slot = np.arange(len(table)), start(table)
+    while len(pending):
+        is_free = slots[slot] == empty
+        np.minimum.at(slots, slot[is_free], pending[is_free])
+        found[pending] = owner = slots[slot]
+        is_lost = stored[owner] != table[pending]
+        pending, slot = pending[is_lost], (slot[is_lost] + 1) & (len(slots) - 1)
+    if keys is table:
+        return found
+    found = np.empty(len(keys), np.int64)
+    pending, slot = np.arange(len(keys)), start(keys)
+    while len(pending):
+        found[pending] = owner = slots[slot]
+        is_lost = (owner != empty) & (stored[owner] != keys[pending])
+        pending, slot = pending[is_lost], (slot[is_lost] + 1) & (len(slots) - 1)
+    found[found == empty] = -1
+    return found
+
+
+def _matchable(x: Any) -> Array:
+    if is_listlike(x):
+        return string_array(item_strings(x))
+    if callable(x):
+        raise RError("'match' requires vector arguments")
+    return as_vector(x)
+
+
+def find(x: Any, table: Any) -> Integers:
+    """For each element of ``x``, its first position in ``table`` from 0, or -1."""
+    left, right = _matchable(x), _matchable(table)
+    if left.dtype != right.dtype or left.dtype.kind == "M":
+        kind = "character" if "O" in left.dtype.kind + right.dtype.kind else "double"
+        left, right = coerce(left, kind), coerce(right, kind)
+    return _first_positions(_keys(left), _keys(right))
+
+
+@public("bits")
+def match(x: Any, table: Any, nomatch: VectorLike = NA, incomparables: VectorLike = None) -> Value:
+    """For each element of ``x``, its first position in ``table`` from 1, or ``nomatch``."""
+    positions = find(x, table) + 1
+    if incomparables is not None and incomparables is not False:
+        positions[find(x, incomparables) >= 0] = 0
+    if np.count_nonzero(positions) == len(positions):
+        return result(positions)
+    if nomatch != nomatch:
+        return result(with_na(positions, positions == 0))
+    return result(np.where(positions == 0, int(nomatch), positions))
+
+
+@public("bits", "%in%")
+def is_in(x: Any, table: Any) -> Value:
+    """R's ``x %in% table``: whether each element is in the table. It is never NA."""
+    return result(find(x, table) >= 0)
+
+
+@public("bits")
+def is_element(el: Any, table: Any) -> Value:
+    """Whether each element is in the table, as `is_in`."""
+    return is_in(el, table)
+
+
+def _fingerprint(x: Any) -> Hashable:
+    if is_listlike(x):
+        items, names = parts(x)
+        return tuple(map(_fingerprint, items)), tuple(names or ())
+    if x is None or callable(x):
+        return id(x)
+    values = as_array(x)
+    labels = tuple(None if axis is None else tuple(axis) for axis in dimnames_of(values))
+    return common_type([values]), values.shape, labels, tuple(_keys(as_vector(values)).tolist())
+
+
+def _identities(x: Any, margin: int) -> Array:
+    """One key for each element, row or column."""
+    if is_frame(x) or np.ndim(x if isinstance(x, np.ndarray) else 0) > 1:
+        if is_frame(x):
+            columns: Sequence[Any] = parts(x)[0]
+        else:
+            rows = np.moveaxis(np.asarray(as_array(x)), int(margin) - 1, 0)
+            columns = list(rows.reshape(len(rows), rows.size // max(len(rows), 1)).T)
+        keys = np.zeros(x.shape[0 if is_frame(x) else int(margin) - 1], np.int64)
+        for column in columns:
+            own = _identities(column, 1)
+            keys = keys * len(keys) + _first_positions(own, own)
+            keys = _first_positions(keys, keys)
+        return keys
+    if is_listlike(x):
+        return string_array(map(_fingerprint, parts(x)[0]))
+    return categorical(x).codes.astype(np.int64) if is_factor(x) else _keys(as_vector(x))
+
+
+def _repeats(x: Any, from_last: bool = False, margin: int = 1) -> Array:
+    keys = _identities(x, margin)
+    keys = keys[::-1].copy() if from_last else keys
+    repeats: Array = _first_positions(keys, keys) != np.arange(len(keys))
+    return repeats[::-1] if from_last else repeats
+
+
+@public("bits")
+def duplicated(
+    x: Any, incomparables: bool = False, fromLast: bool = False, MARGIN: int = 1
+) -> Value:
+    """Whether each element, or each row of a matrix or data frame, has occurred before."""
+    refuse(incomparables=incomparables is not False)
+    is_matrix = isinstance(x, np.ndarray) and x.ndim > 1
+    names = dimnames_of(x)[int(MARGIN) - 1] if is_matrix else None
+    return result(named(_repeats(x, fromLast, MARGIN), names))
+
+
+@public("bits")
+def anyDuplicated(x: Any, incomparables: bool = False, fromLast: bool = False) -> Value:
+    """The position of the first repeat, or 0 if there is none."""
+    refuse(incomparables=incomparables is not False)
+    repeats = np.flatnonzero(_repeats(x, fromLast))
+    return repeats[-1 if fromLast else 0] + 1 if len(repeats) else np.int64(0)
+
+
+def _distinct(vector: Array) -> Array:
+    if type(vector) is np.ndarray and (vector.dtype.kind == "O" or len(vector) < _FEW):
+        first = dict.fromkeys(vector.tolist())
+        if vector.dtype.kind != "M" and all(key == key for key in first):
+            return np.fromiter(first, vector.dtype, len(first))
+    return labelled(np.asarray(vector)[~_repeats(vector)], storage=storage_of(vector))
+
+
+@public("bits")
+def unique(x: Any, incomparables: bool = False, fromLast: bool = False, MARGIN: int = 1) -> Value:
+    """The elements, or the rows of a matrix or data frame, without repeats, in their first order."""
+    refuse(incomparables=incomparables is not False)
+    if x is None:
+        return None
+    is_matrix = isinstance(x, np.ndarray) and x.ndim > 1
+    if not (is_matrix or is_listlike(x) or is_factor(x) or fromLast):
+        return result(_distinct(as_vector(x)))
+    kept = np.flatnonzero(~_repeats(x, fromLast, MARGIN))
+    if is_matrix:
+        return x[(slice(None),) * (int(MARGIN) - 1) + (kept,)]
+    if is_frame(x):
+        rows = x.iloc[kept].copy()
+        return rows.reset_index(drop=True) if x.attrs.get("r_class") == "tibble" else rows
+    if is_listlike(x):
+        return take(new_list(parts(x)[0], None), kept)
+    return take(x if is_factor(x) else named(as_vector(x), None), kept)
+
+
+def _as_sets(x: Any, y: Any) -> tuple[Any, Any]:
+    """Factors stay factors only when both are."""
+    if is_factor(x) and is_factor(y):
+        return categorical(x), categorical(y)
+    return _as_set(x), _as_set(y)
+
+
+def _as_set(x: Any) -> Any:
+    return new_list(parts(x)[0], None) if is_listlike(x) else named(as_vector(x), None)
+
+
+@public("bits")
+def union(x: Any, y: Any) -> Value:
+    """The distinct elements of ``x`` and then of ``y``."""
+    return None if x is None and y is None else unique(c(*_as_sets(x, y)))
+
+
+@public("bits")
+def intersect(x: Any, y: Any) -> Value:
+    """The distinct elements of ``x`` that are in ``y``, in the order of ``x``."""
+    if x is None or y is None:
+        return None
+    x, y = _as_sets(x, y)
+    common = unique(take(x, np.flatnonzero(find(x, y) >= 0)))
+    if isinstance(x, np.ndarray) and isinstance(y, np.ndarray):
+        return (
+            result(coerce(as_vector(common), common_type([x, y]))) if x.dtype != y.dtype else common
+        )
+    return c(common, take(y, np.arange(0)))
+
+
+@public("bits")
+def setdiff(x: Any, y: Any) -> Value:
+    """The distinct elements of ``x`` that are not in ``y``."""
+    if x is None:
+        return None
+    x, y = _as_sets(x, y)
+    return unique(take(x, np.flatnonzero(find(x, y) < 0)))
+
+
+@public("bits")
+def setequal(x: Any, y: Any) -> bool:
+    """Whether the two hold the same elements, order and repeats aside."""
+    return bool((find(x, y) >= 0).all() and (find(y, x) >= 0).all())

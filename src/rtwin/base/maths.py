@@ -1,0 +1,304 @@
+"""Elementwise mathematics with the last bit of C's functions, which NumPy's lack."""
+
+import builtins
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from rtwin.base.elements import NUMBER_TYPES
+from rtwin.base.operands import elementwise, mapped
+from rtwin.core import primitives
+from rtwin.core.arrays import Array, Doubles, labelled, storage_of
+from rtwin.core.conditions import RError, warn
+from rtwin.core.kernels import Entry
+from rtwin.core.levels import public
+from rtwin.core.vectors import DOUBLE, Value, VectorLike, as_array, is_factor, is_frame
+
+_REALS = NUMBER_TYPES | {np.int64}
+
+
+class MathLoop(Entry[..., None]):
+    """A loop over one of C's functions. Until it is compiled, `math` does the work, if it can."""
+
+    def __init__(self, loop: Callable[..., None], strict: Callable[..., float]) -> None:
+        super().__init__(loop, cost=6e-8)
+        self.strict = strict
+
+    def interpreted(self, *arguments: Any) -> None:
+        *inputs, out = arguments
+        try:
+            out[:] = np.fromiter(map(self.strict, *map(memoryview, inputs)), DOUBLE, len(out))
+        except (ValueError, OverflowError):
+            super().interpreted(*arguments)
+
+
+def _numeric(values: Array) -> Array:
+    if values.dtype.kind in "OM":
+        raise RError("non-numeric argument to mathematical function")
+    if values.dtype.kind == "c":
+        raise RError("complex arguments are not implemented")
+    return np.asarray(values, DOUBLE)
+
+
+def _check_nans(values: Array, *inputs: Array) -> Array:
+    undefined = np.isnan(values)
+    if np.count_nonzero(undefined):
+        for given in inputs:
+            undefined &= given == given
+        if undefined.any():
+            warn("NaNs produced")
+    return values
+
+
+class _Function:
+    """One of C's functions of a double, over any value of R's."""
+
+    def __init__(
+        self, primitive: Callable[[float], float], strict: Callable[[float], float]
+    ) -> None:
+        def loop(x: Doubles, out: Doubles) -> None:
+            for i in range(len(x)):
+                out[i] = primitive(x[i])
+
+        self._strict = strict
+        self.loop = MathLoop(loop, strict)
+
+    def quietly(self, values: Array) -> Array:
+        numbers = _numeric(values)
+        order: Any = "F" if numbers.flags.f_contiguous else "C"
+        out = np.empty(numbers.size)
+        self.loop.run(numbers.ravel(order), out)
+        return out if numbers.ndim == 1 else out.reshape(numbers.shape, order=order)
+
+    def _checked(self, values: Array) -> Array:
+        return _check_nans(self.quietly(values), values)
+
+    def __call__(self, x: VectorLike) -> Value:
+        if type(x) in _REALS:
+            try:
+                return self._strict(x)
+            except (ValueError, OverflowError):
+                pass
+        return _mathematics(self._checked, x)
+
+
+def _mathematics(operation: Callable[[Array], Array], x: VectorLike) -> Value:
+    if type(x) is np.ndarray and x.dtype is DOUBLE and x.size > 1:
+        return operation(x)
+    if is_factor(x):
+        raise RError("this function is not meaningful for factors")
+    if x is None:
+        raise RError("non-numeric argument to mathematical function")
+    return mapped(operation, x)
+
+
+def _c_function(name: str) -> _Function:
+    return _Function(getattr(primitives, name), getattr(math, name))
+
+
+_EXP, _EXPM1, _LOG, _LOG1P, _LOG2, _LOG10 = map(
+    _c_function, ("exp", "expm1", "log", "log1p", "log2", "log10")
+)
+_SIN, _COS, _TAN, _ASIN, _ACOS, _ATAN, _SINH, _COSH, _TANH = map(
+    _c_function, ("sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh")
+)
+_ASINH, _ACOSH, _ATANH = (
+    _Function(primitives._like_c(strict, lenient), strict)
+    for strict, lenient in (
+        (math.asinh, np.arcsinh),
+        (math.acosh, np.arccosh),
+        (math.atanh, np.arctanh),
+    )
+)
+
+
+@public("bits")
+def exp(x: VectorLike) -> Value:
+    """The exponential function."""
+    return _EXP(x)
+
+
+@public("bits")
+def expm1(x: VectorLike) -> Value:
+    """``exp(x) - 1``, accurate near 0."""
+    return _EXPM1(x)
+
+
+def _log_to_base(x: Array, base: Array) -> Array:
+    with np.errstate(all="ignore"):
+        values = _LOG.quietly(x) / _LOG.quietly(base)
+    for special, function in ((10, _LOG10), (2, _LOG2)):
+        if (base == special).any():
+            values = np.where(base == special, function.quietly(x), values)
+    return _check_nans(values, x, base)
+
+
+@public("bits")
+def log(x: VectorLike, base: VectorLike = None) -> Value:
+    """The logarithm, natural unless ``base`` is given. A negative number gives NaN and a warning."""
+    if base is None:
+        return _LOG(x)
+    if type(base) in _REALS and base in (2, 10):
+        return _LOG2(x) if base == 2 else _LOG10(x)
+    if is_frame(x):
+        return mapped(lambda column: as_array(log(column, base)), x)
+    return elementwise(_log_to_base, x, base, keep_class=True)
+
+
+@public("bits")
+def log1p(x: VectorLike) -> Value:
+    """``log(1 + x)``, accurate near 0."""
+    return _LOG1P(x)
+
+
+@public("bits")
+def log2(x: VectorLike) -> Value:
+    """The logarithm to base 2."""
+    return _LOG2(x)
+
+
+@public("bits")
+def log10(x: VectorLike) -> Value:
+    """The logarithm to base 10."""
+    return _LOG10(x)
+
+
+@public("bits")
+def sin(x: VectorLike) -> Value:
+    """The sine of an angle in radians."""
+    return _SIN(x)
+
+
+@public("bits")
+def cos(x: VectorLike) -> Value:
+    """The cosine of an angle in radians."""
+    return _COS(x)
+
+
+@public("bits")
+def tan(x: VectorLike) -> Value:
+    """The tangent of an angle in radians."""
+    return _TAN(x)
+
+
+@public("bits")
+def asin(x: VectorLike) -> Value:
+    """The inverse sine, in radians."""
+    return _ASIN(x)
+
+
+@public("bits")
+def acos(x: VectorLike) -> Value:
+    """The inverse cosine, in radians."""
+    return _ACOS(x)
+
+
+@public("bits")
+def atan(x: VectorLike) -> Value:
+    """The inverse tangent, in radians."""
+    return _ATAN(x)
+
+
+@public("bits")
+def sinh(x: VectorLike) -> Value:
+    """The hyperbolic sine."""
+    return _SINH(x)
+
+
+@public("bits")
+def cosh(x: VectorLike) -> Value:
+    """The hyperbolic cosine."""
+    return _COSH(x)
+
+
+@public("bits")
+def tanh(x: VectorLike) -> Value:
+    """The hyperbolic tangent."""
+    return _TANH(x)
+
+
+@public("bits")
+def asinh(x: VectorLike) -> Value:
+    """The inverse hyperbolic sine."""
+    return _ASINH(x)
+
+
+@public("bits")
+def acosh(x: VectorLike) -> Value:
+    """The inverse hyperbolic cosine."""
+    return _ACOSH(x)
+
+
+@public("bits")
+def atanh(x: VectorLike) -> Value:
+    """The inverse hyperbolic tangent, which is Fisher's z of a correlation."""
+    return _ATANH(x)
+
+
+@public("bits")
+def floor(x: VectorLike) -> Value:
+    """The largest whole number that is not greater, as a double."""
+    if type(x) in _REALS and math.isfinite(x):
+        return math.copysign(math.floor(x), x)
+    return _mathematics(lambda values: np.floor(_numeric(values)), x)
+
+
+@public("bits")
+def ceiling(x: VectorLike) -> Value:
+    """The smallest whole number that is not less, as a double."""
+    if type(x) in _REALS and math.isfinite(x):
+        return math.copysign(math.ceil(x), x)
+    return _mathematics(lambda values: np.ceil(_numeric(values)), x)
+
+
+@public("bits")
+def trunc(x: VectorLike) -> Value:
+    """The whole part, as a double."""
+    if type(x) in _REALS and math.isfinite(x):
+        return math.copysign(math.trunc(x), x)
+    return _mathematics(lambda values: np.trunc(_numeric(values)), x)
+
+
+@np.errstate(invalid="ignore")
+def _square_roots(values: Array) -> Array:
+    return _check_nans(np.sqrt(_numeric(values)), values)
+
+
+@public("bits")
+def sqrt(x: VectorLike) -> Value:
+    """The square root. A negative number gives NaN and a warning."""
+    return math.sqrt(x) if type(x) in _REALS and x >= 0 else _mathematics(_square_roots, x)
+
+
+@public("bits")
+def sign(x: VectorLike) -> Value:
+    """-1, 0 or 1."""
+    return _mathematics(lambda values: np.sign(_numeric(values)), x)
+
+
+def _magnitudes(values: Array) -> Array:
+    if values.dtype.kind in "bi":
+        return np.abs(np.asarray(values, np.int64))
+    sizes = np.abs(np.asarray(values) if values.dtype.kind == "c" else _numeric(values))
+    return labelled(sizes, storage="integer") if storage_of(values) else sizes
+
+
+@public("bits")
+def abs(x: VectorLike) -> Value:
+    """The absolute value."""
+    return builtins.abs(x) if type(x) is float else _mathematics(_magnitudes, x)
+
+
+def _angles(y: Array, x: Array) -> Array:
+    rise, run = _numeric(y), _numeric(x)
+    with np.errstate(invalid="ignore"):
+        angles = np.frompyfunc(math.atan2, 2, 1)(rise, run).astype(DOUBLE)
+        return np.where(np.isnan(angles), rise + run, angles)
+
+
+@public("bits")
+def atan2(y: VectorLike, x: VectorLike) -> Value:
+    """The angle, in radians, from the x axis to the point (x, y)."""
+    return elementwise(_angles, y, x, keep_class=True)
