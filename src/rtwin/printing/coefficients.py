@@ -91,10 +91,11 @@ def _number_columns(
     for group, places in ((estimates, decimals), (statistics, test_digits)):
         for j, texts in zip(group, _jointly(table[:, group], places, digits), strict=True):
             columns[j] = texts
-    # A number is never shown as zero unless it is.
+    # An estimate is never shown as zero unless it is.
     lost = [
         (i, j)
         for j, column in enumerate(columns)
+        if j not in statistics
         for i, text in enumerate(column)
         if table[i, j] != 0 and math.isfinite(table[i, j]) and float(text) == 0
     ]
@@ -202,3 +203,9 @@ def printCoefmat(
         na_print=na_print,
     )
     sys.stdout.write("\n".join([*lines, ""]))
+
+
+def log_likelihood_lines(value: Any, digits: int | None = None) -> list[str]:
+    """R's text for the result of ``logLik``."""
+    shown = ", ".join(format_doubles(as_doubles(value).tolist(), digits))
+    return [f"'log Lik.' {shown} (df={format_double(float(value.attributes['df']))})"]

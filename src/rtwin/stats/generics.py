@@ -42,7 +42,7 @@ def fitted_values(object: Any, *args: Any, **named: Any) -> Any:
 @public("close")
 @functools.singledispatch
 def residuals(object: Any, *args: Any, **named: Any) -> Any:
-    """The residuals. ``type`` is "deviance" (a glm's default), "pearson", "working" or "response"."""
+    """Residuals of a ``type``: "deviance" (a glm's default), "pearson", "working", "response"."""
     _no_method("residuals", object)
 
 
@@ -68,6 +68,10 @@ def predict(object: Any, *args: Any, **named: Any) -> Any:
 @functools.singledispatch
 def update(object: Any, *args: Any, **named: Any) -> Any:
     """Refit with a changed formula, such as ``". ~ . - x"``, or with changed arguments."""
+    if isinstance(object, str):
+        from rtwin.stats.formulas.tables import update_formula
+
+        return update_formula(object, *args, **named)
     _no_method("update", object)
 
 

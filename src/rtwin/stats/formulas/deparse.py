@@ -13,7 +13,6 @@ from rtwin.stats.formulas.syntax import (
     Name,
     Node,
     left_chain,
-    precedence,
 )
 
 _UNSPACED = ("/", "^", ":", "%%", "%/%")
@@ -67,8 +66,7 @@ class _Writer:
     def right_operand(self, operator: str, operand: Node) -> None:
         is_spaced = operator not in _UNSPACED
         self.write(f" {operator} " if is_spaced else operator)
-        may_break = is_spaced and precedence(operator) != precedence("%in%")
-        indented = may_break and self.break_if_long(indented=False)
+        indented = is_spaced and self.break_if_long(indented=False)
         self.node(operand)
         self.indent -= indented
 

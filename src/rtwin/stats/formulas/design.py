@@ -27,6 +27,10 @@ class Design:
     assign: list[int]
     contrasts: dict[str, str | Array]  # for each factor; pass them on to code new data alike
 
+    def shown_contrasts(self) -> dict[str, str | Array]:
+        """A copy of ``contrasts`` for the user."""
+        return {name: c if isinstance(c, str) else c.copy() for name, c in self.contrasts.items()}
+
 
 @dataclasses.dataclass(slots=True)
 class _Block:

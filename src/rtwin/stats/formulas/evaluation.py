@@ -3,7 +3,7 @@
 A formula can call only the functions listed here, and those that the user passes in.
 """
 
-import difflib
+import functools
 import keyword
 import math
 from collections.abc import Callable, Mapping
@@ -13,7 +13,19 @@ import rtwin
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
 from rtwin.core.vectors import VectorLike, is_frame
-from rtwin.stats.formulas.syntax import EMPTY, Call, Constant, Name, Node, fail, left_chain
+from rtwin.stats.formulas.syntax import (
+    EMPTY,
+    Call,
+    Constant,
+    Formula,
+    Name,
+    Node,
+    fail,
+    left_chain,
+    located,
+    parse_formula,
+)
+from rtwin.stats.formulas.terms import Terms, has_dot, terms_of
 
 _OPERATORS = {
     "+": "add",
@@ -22,7 +34,7 @@ _OPERATORS = {
     "/": "divide",
     "^": "power",
     "%%": "mod",
-    "%/%": "floor_divide",
+    "%/%": "intdiv",
     "==": "equal",
     "!=": "not_equal",
     "<": "less",
@@ -37,6 +49,7 @@ _OPERATORS = {
     "%*%": "matmul",
     "[": "at",
     "[[": "element",
+    "$": "field",
 }
 _FUNCTIONS = frozenset(
     """abs acos as.character as.double as.factor as.integer as.logical as.matrix as.numeric
@@ -64,10 +77,17 @@ def python_name(r_name: str) -> str:
     return name + "_" if keyword.iskeyword(name) else name
 
 
+@functools.cache
+def _pandas_values() -> Any:
+    from rtwin.core import pandas_values
+
+    return pandas_values
+
+
 class Scope:
     """Where names are looked up: in ``data``, a DataFrame or a mapping, and then in ``env``."""
 
-    __slots__ = ("data", "env", "is_frame")
+    __slots__ = ("_labels", "data", "env", "is_frame")
 
     def __init__(self, data: Any, env: Mapping[str, Any] | None = None) -> None:
         self.is_frame = type(data) is not dict and is_frame(data)
@@ -75,37 +95,42 @@ class Scope:
             raise RError(f"'data' must be a DataFrame or a dict, not a {type(data).__name__}")
         self.data = {} if data is None else data
         self.env = env or {}
+        self._labels = _pandas_values().column_names(data) if self.is_frame else None
 
     def columns(self) -> tuple[str, ...]:
         """The names that ``.`` stands for."""
-        if self.is_frame:
-            return tuple(map(str, self.data.columns))
+        if self._labels is not None:
+            return tuple(self._labels)
         return tuple(name for name, value in self.data.items() if not callable(value))
 
-    def find(self, node: Name) -> Any:
-        name = node.name
-        try:
-            value = self.data[name]
-        except KeyError:
-            return self._find_elsewhere(node)
-        if self.is_frame and value.ndim != 1:
-            fail(f"the data have more than one column named '{name}'", node.span)
-        return value
+    def terms(self, formula: str | Formula) -> Terms:
+        """A formula's terms, with ``.`` standing for these data."""
+        parsed = parse_formula(formula)
+        return terms_of(parsed, (self.columns() or None) if has_dot(parsed) else None)
 
-    def _find_elsewhere(self, node: Name) -> Any:
-        name, columns = node.name, self.columns()
-        if self.is_frame and name in columns:  # its label is not a string
-            return self.data.iloc[:, columns.index(name)]
+    def find(self, node: Name) -> Any:
+        """A variable's value, which may be the data's own memory."""
+        name = node.name
+        if self._labels is None:
+            if name in self.data:
+                return self.data[name]
+        elif name in self._labels:
+            if self._labels.count(name) > 1:
+                fail(f"the data have more than one column named '{name}'", node.span)
+            return _pandas_values().frame_column(self.data, self._labels.index(name))
         if (value := self.env.get(name, _CONSTANTS.get(name, _ABSENT))) is not _ABSENT:
             return value
         if name in _FUNCTIONS and name.startswith("contr."):
             return getattr(rtwin, python_name(name))
-        by_lower_case = {column.lower(): column for column in columns}
+        raise located(f"object '{name}' not found{self._hint(name)}", node.span)
+
+    def _hint(self, name: str) -> str:
+        import difflib
+
+        if not (by_lower_case := {column.lower(): column for column in self.columns()}):
+            return "; pass the variables as data=, a DataFrame or a dict"
         similar = difflib.get_close_matches(name.lower(), by_lower_case, 1)
-        hint = f"; did you mean '{by_lower_case[similar[0]]}'?" if similar else ""
-        if not columns:
-            hint = "; pass the variables as data=, a DataFrame or a dict"
-        fail(f"object '{name}' not found{hint}", node.span)
+        return f"; did you mean '{by_lower_case[similar[0]]}'?" if similar else ""
 
     def function(self, call: Call) -> Callable[..., Any]:
         name = call.function.rpartition("::")[2]
@@ -158,7 +183,7 @@ class Scope:
     def field(self, call: Call) -> Any:
         owner, field = self.evaluate(call.arguments[0]), call.arguments[1]
         name = field.name if isinstance(field, Name) else getattr(field, "value", None)
-        value = self.apply(Call("[[", (), span=call.span), [owner, name], {"exact": False})
+        value = self.apply(call, [owner, name], {})
         if value is None:
             fail(f"there is no column or element '{name}'", field.span)
         return value

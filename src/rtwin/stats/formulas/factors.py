@@ -49,25 +49,19 @@ class Factor:
         """R's value again: a Categorical, or the strings that it came from."""
         if self.source == "character":
             return string_array((*self.levels, NA))[self.codes]
-        import pandas as pd
+        from rtwin.core.pandas_values import make_factor
 
-        dtype = pd.CategoricalDtype(list(self.levels), self.ordered)
+        categorical = make_factor(self.codes, self.levels, ordered=self.ordered)
         if self.contrasts is not None:
-            setattr(dtype, CONTRASTS_ATTRIBUTE, self.contrasts)
-        return pd.Categorical.from_codes(self.codes, dtype=dtype)
+            setattr(categorical.dtype, CONTRASTS_ATTRIBUTE, self.contrasts)
+        return categorical
 
 
 def from_categorical(value: Any) -> Factor:
     """A Categorical, or a Series of one."""
-    categorical = getattr(value, "array", value)
-    dtype = categorical.dtype
-    levels = np.asarray(dtype.categories.array).tolist()
-    if not all(type(level) is str for level in levels):
-        from rtwin.core.pandas_values import factor_levels
-
-        levels = factor_levels(categorical).tolist()
-    contrasts = getattr(dtype, CONTRASTS_ATTRIBUTE, None)
-    return Factor(categorical.codes.astype(np.int64), tuple(levels), dtype.ordered, contrasts)
+    codes, levels, ordered = coded(value)
+    contrasts = getattr(value.dtype, CONTRASTS_ATTRIBUTE, None)
+    return Factor(codes, tuple(levels.tolist()), ordered, contrasts)
 
 
 def from_vector(values: Array) -> Factor:

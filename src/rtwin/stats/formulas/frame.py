@@ -24,8 +24,8 @@ from rtwin.core.conditions import RError, match_arg, warn
 from rtwin.core.vectors import DOUBLE, as_array, as_doubles, is_factor, is_frame, typeof
 from rtwin.stats.formulas.evaluation import Scope, replay_settings
 from rtwin.stats.formulas.factors import Factor, from_categorical, from_vector
-from rtwin.stats.formulas.syntax import Call, Formula, Node, fail, parse_expression, parse_formula
-from rtwin.stats.formulas.terms import Terms, has_dot, terms_of
+from rtwin.stats.formulas.syntax import Call, Formula, Node, fail, parse_expression
+from rtwin.stats.formulas.terms import Terms
 
 # Factors and strings are held as a Factor; numbers, logicals and matrices as an array.
 Variable: TypeAlias = Any
@@ -59,12 +59,9 @@ class ModelFrame:
         """R's names of these rows of the data."""
         labels = self.labels
         if not isinstance(labels, int | np.ndarray):
-            from rtwin.core.pandas_values import has_automatic_row_names, row_names
+            from rtwin.core.pandas_values import index_labels
 
-            frame = labels.to_frame()[[]] if not _counts_from_zero(labels) else None
-            labels = (
-                len(labels) if frame is None or has_automatic_row_names(frame) else row_names(frame)
-            )
+            labels = len(labels) if _counts_from_zero(labels) else index_labels(labels)
         names = _automatic_names(labels) if isinstance(labels, int) else labels
         return names if rows is None else names[rows]
 
@@ -283,11 +280,7 @@ def build_frame(
     ``subset`` and each of ``extras`` is a vector, R code in a string, or a function of the data.
     """
     scope = Scope(data, env)
-    if isinstance(formula, Terms):
-        terms = formula
-    else:
-        parsed = parse_formula(formula)
-        terms = terms_of(parsed, scope.columns() if data is not None and has_dot(parsed) else None)
+    terms = formula if isinstance(formula, Terms) else scope.terms(formula)
     values = [_variable(scope.evaluate(node), node) for node in terms.variables]
     settings = list(map(replay_settings, terms.variables, values))
     frame = _assembled(terms, values, settings, scope, extras)

@@ -90,14 +90,19 @@ def precedence(operator: str) -> int | None:
     return _BINARY.get("%%" if operator.startswith("%") else operator)
 
 
-def fail(reason: str, span: Span) -> NoReturn:
-    """Raise an `RError` that underlines the culprit in the user's text."""
+def located(reason: str, span: Span) -> RError:
+    """An error that underlines the culprit in the user's text."""
     source, start, end = span
     if not source:
-        raise RError(reason)
+        return RError(reason)
     first = max(start - 60, 0)
     shown = re.sub(r"\s", " ", source[first : end + 60])
-    raise RError(f"{reason}\n    {shown}\n    {' ' * (start - first)}{'^' * max(end - start, 1)}")
+    return RError(f"{reason}\n    {shown}\n    {' ' * (start - first)}{'^' * max(end - start, 1)}")
+
+
+def fail(reason: str, span: Span) -> NoReturn:
+    """Raise a `located` error."""
+    raise located(reason, span)
 
 
 class _Token(NamedTuple):

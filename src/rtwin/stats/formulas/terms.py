@@ -186,7 +186,10 @@ def with_dot(node: Node, meaning: Node, *, everywhere: bool = False) -> Node:
         if not isinstance(part, Call) or not (everywhere or part.function in _OPERATORS):
             return part
         is_enclosed = part.function == "(" or part.function not in _OPERATORS
-        inner = [replaced(a, is_enclosed or part.function == "+") for a in part.arguments]
+        inner = [
+            replaced(argument, is_enclosed or (part.function == "+" and not position))
+            for position, argument in enumerate(part.arguments)
+        ]
         return dataclasses.replace(part, arguments=tuple(inner))
 
     return replaced(node, True)
@@ -224,7 +227,7 @@ def terms_of(formula: Formula, columns: tuple[str, ...] | None = None) -> Terms:
 
 
 def updated_formula(old: Formula, new: Formula) -> Formula:
-    """``new`` with each ``.`` standing for that side of ``old``, simplified as by R's ``update``."""
+    """``new`` with each ``.`` standing for that side of ``old``, simplified as ``update`` does."""
     lhs = old.lhs if new.lhs is None else new.lhs
     if new.lhs is not None and old.lhs is not None:
         lhs = with_dot(new.lhs, old.lhs, everywhere=True)
