@@ -24,6 +24,7 @@ PANDAS_TYPES = (pd.Series, pd.DataFrame, pd.Index, pd.api.extensions.ExtensionAr
 
 # pandas' `str`, held as Python objects whether or not pyarrow is installed.
 _TEXT = pd.StringDtype("python", na_value=np.nan)
+_NA_STRING = np.array([NA], object)
 _StringArray: Any = pd.arrays.StringArray
 
 
@@ -33,7 +34,7 @@ def pandas_to_array(value: Any) -> Array:
         return _frame_to_matrix(value)
     column = column_value(value._values if isinstance(value, pd.Series | pd.Index) else value)
     if isinstance(column, pd.Categorical):
-        return np.concatenate((factor_levels(column), [NA]))[column.codes]
+        return np.concatenate((factor_levels(column), _NA_STRING))[column.codes]
     return np.asanyarray(column)
 
 

@@ -8,10 +8,9 @@ import pandas as pd
 
 from rtwin.base.assignment import assign_at as assign_in_vector
 from rtwin.base.elements import is_listlike, parts
-from rtwin.base.positions import positions
+from rtwin.base.positions import is_all, positions
 from rtwin.core.arrays import Integers, string_array
 from rtwin.core.conditions import RError, warn
-from rtwin.core.missing import NA
 from rtwin.core.pandas_values import (
     Index,
     Stored,
@@ -23,9 +22,9 @@ from rtwin.core.pandas_values import (
     take_column,
     text_index,
 )
-from rtwin.core.vectors import as_array, as_vector, coerce, is_factor, is_frame, typeof
+from rtwin.core.vectors import as_array, as_vector, coerce, is_frame, typeof
 from rtwin.frames.building import piece_of, recycled_column, stored_vector
-from rtwin.frames.indexing import is_all, is_by_name, is_cell_index
+from rtwin.frames.indexing import is_by_name, is_cell_index
 from rtwin.frames.names import unique_names
 
 _SCALARS = (float, int, str, np.generic)
@@ -111,11 +110,7 @@ class _Draft:
         if isinstance(column, np.ndarray) and column.dtype == value.dtype:
             column[rows] = value
         else:
-            new = column_value(value)
-            is_bare_na = not is_factor(new) and typeof(new) == "logical" and (new != new).all()
-            changed = assign_in_vector(
-                column_value(column), rows + 1, value=NA if is_bare_na else new
-            )
+            changed = assign_in_vector(column_value(column), rows + 1, value=column_value(value))
             column = stored_vector(changed)
         self.columns[place] = column
 

@@ -12,6 +12,7 @@ from rtwin.core.arrays import Array, RArray, dimnames_of, labelled, names_of, st
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
 from rtwin.core.lists import is_list, list_parts
+from rtwin.core.missing import is_na_scalar
 from rtwin.core.pandas_values import (
     Index,
     Stored,
@@ -25,9 +26,18 @@ from rtwin.core.pandas_values import (
     text_index,
 )
 from rtwin.core.results import RResult
-from rtwin.core.vectors import MAX_INTEGER, VectorLike, as_array, as_vector, is_factor, typeof
+from rtwin.core.vectors import (
+    MAX_INTEGER,
+    VectorLike,
+    as_array,
+    as_vector,
+    is_factor,
+    typeof,
+    with_na,
+)
 from rtwin.frames.coding import Coded, as_categorical, as_labels, coded, relabelled
 from rtwin.frames.names import syntactic_names, unique_names
+from rtwin.frames.tables import default_levels
 
 
 class Piece(NamedTuple):
@@ -46,6 +56,8 @@ def vector_value(value: VectorLike) -> Any:
 
 def stored_vector(value: VectorLike, as_factors: bool = False) -> Stored:
     """A copy of a vector or factor, ready to be a column."""
+    if is_na_scalar(value):
+        return as_column(with_na(np.zeros(1, np.bool_), np.ones(1, np.bool_)))
     vector = vector_value(value)
     is_text = as_factors and vector.dtype == object
     return as_categorical(coded(vector)) if is_text else as_column(vector)
@@ -76,7 +88,12 @@ def piece_of(value: Any, as_factors: bool = False) -> Piece:
     names = names_of(values)
     has_rows = names is not None and any(names) and len(set(names)) == len(names)
     rows = _label_index(names) if has_rows else None
-    return Piece(None, [stored_vector(values, as_factors)], len(values), rows)
+    return Piece(
+        None,
+        [stored_vector(value if is_na_scalar(value) else values, as_factors)],
+        len(values),
+        rows,
+    )
 
 
 def _label_index(labels: Any) -> Index:
@@ -107,7 +124,7 @@ def table_piece(table: Array, response: str = "Freq", as_factors: bool = True) -
         dimnames_of(table), grid_positions(table.shape), table.shape, strict=True
     ):
         if labels is None:
-            labels = as_vector(unique_names([chr(65 + i % 26) for i in range(extent)], ""))
+            labels = as_vector(default_levels(extent))
         if as_factors:
             columns.append(as_categorical(relabelled(Coded(codes, labels), labels.tolist())))
         else:

@@ -6,11 +6,13 @@ from collections.abc import Collection
 import numpy as np
 
 from rtwin.core.arrays import Array, Doubles, labelled, string_array
-from rtwin.core.missing import NA
-from rtwin.core.vectors import MAX_INTEGER
+from rtwin.core.conditions import RError
+from rtwin.core.missing import NA, missing
+from rtwin.core.number_text import read_decimal
+from rtwin.core.vectors import MAX_INTEGER, RType, coerce, typeof
 
 _LOGICAL = {"T": True, "TRUE": True, "F": False, "FALSE": False}
-_DECIMAL = r"([+-]?)(?=\.?\d)(\d*)\.?(\d*)(?:[eE]([+-]?\d+))?"
+_DECIMAL = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
 _SPECIAL = r"[+-]?((?i:inf|infinity)|NaN|nan|0[xX][\da-fA-F.]+([pP][+-]?\d+)?)"
 _WITHOUT_WHOLE = dict.fromkeys(b"0123456789+- \t")
 _WITHOUT_DECIMAL = dict.fromkeys(b".eE")
@@ -40,6 +42,24 @@ def as_text(fields: list[str], na_strings: Collection[str]) -> Array:
     return string_array(map(shared.setdefault, fields, fields))
 
 
+def as_type(fields: list[str], kind: RType, na_strings: Collection[str], dec: str) -> Array:
+    """The fields as one given type, which must hold them all."""
+    if kind == "character":
+        return as_text(fields, na_strings)
+    words = list(map(str.strip, fields))
+    if kind == "logical":
+        words = [word.upper() if word.lower() in ("true", "false") else word for word in words]
+
+    def fits(values: Array) -> bool:
+        found = typeof(values)
+        return found == kind or (found, kind) == ("integer", "double") or missing(values).all()
+
+    if fits(values := converted(words, na_strings, dec)):
+        return coerce(values, kind)
+    odd = next(word for word in words if not fits(converted([word], na_strings, dec)))
+    raise RError(f"expected a value of type {kind}, got {odd!r}")
+
+
 def _typed(fields: list[str], dec: str) -> Array | None:
     if not fields or fields[0] in _LOGICAL:
         if not _LOGICAL.keys() >= set(fields):
@@ -66,10 +86,7 @@ def _typed(fields: list[str], dec: str) -> Array | None:
 
 
 def _read_decimals(words: list[str], *, has_exponents: bool) -> Doubles:
-    """Decimals as R reads them: rounded to a long double and then again to a double.
-
-    That differs from Python's ``float`` in the last bit for about 1 in 3,000 long numbers.
-    """
+    """`read_decimal` for many: up to 19 digits, that is to round by way of a long double."""
     unusual = []
     if has_exponents or max(map(len, words)) >= _EXACT_LENGTH:
         unusual = [
@@ -86,22 +103,8 @@ def _read_decimals(words: list[str], *, has_exponents: bool) -> Doubles:
 
 
 def _read_number(word: str) -> float:
-    """R gathers the digits in a long double, then scales by a power of ten made by squaring."""
+    if re.fullmatch(_DECIMAL, word, re.ASCII):
+        return read_decimal(word)
     if re.fullmatch(_SPECIAL, word):
         return float.fromhex(word)
-    parts = re.fullmatch(_DECIMAL, word, re.ASCII)
-    if parts is None:
-        raise ValueError(word)
-    sign, whole, fraction, power = parts.groups()
-    digits, exponent = whole + fraction, int(power or 0) - len(fraction)
-    if abs(exponent) + len(digits) > 4000:
-        return float(word)
-    value = np.longdouble(digits[:19])
-    for digit in digits[19:]:
-        value = value * 10 + int(digit)
-    scale, square, rest = np.longdouble(1), np.longdouble(10), abs(exponent)
-    while rest:
-        scale = scale * square if rest & 1 else scale
-        square, rest = square * square, rest >> 1
-    size = float(value / scale if exponent < 0 else value * scale)
-    return -size if sign == "-" else size
+    raise ValueError(word)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from rtwin.base.elements import fresh
 from rtwin.core.arrays import RArray, string_array
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
@@ -81,7 +82,7 @@ def _level_labels(labels: list[Any], count: int) -> list[Any]:
 @public("bits")
 def as_factor(x: VectorLike) -> Value:
     """A vector as a factor. Unlike `factor`, it keeps the unused levels of one."""
-    return as_categorical(coded(x))
+    return fresh(x) if _is_factor(x) else as_categorical(coded(x))
 
 
 @public("bits")
@@ -93,7 +94,7 @@ def ordered(x: VectorLike = None, *arguments: Any, **named: Any) -> Value:
 @public("bits")
 def as_ordered(x: VectorLike) -> Value:
     """A vector or factor as an ordered factor."""
-    return x.copy() if is_ordered(x) else factor(x, ordered=True)
+    return fresh(x) if is_ordered(x) else factor(x, ordered=True)
 
 
 @public("bits")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rtwin.base.elements import fresh
-from rtwin.base.positions import positions
+from rtwin.base.positions import is_all, positions
 from rtwin.core.arrays import Integers, string_array
 from rtwin.core.conditions import RError
 from rtwin.core.lists import make_list
@@ -22,11 +22,6 @@ from rtwin.core.pandas_values import (
 from rtwin.core.vectors import Value, as_array, as_vector, is_factor, is_frame
 from rtwin.frames.coding import as_labels
 from rtwin.frames.taking import taken
-
-
-def is_all(index: Any) -> bool:
-    """Whether an index was left empty, as in ``d[, 1]``."""
-    return type(index) is slice and index == slice(None)
 
 
 def is_by_name(index: Any) -> bool:

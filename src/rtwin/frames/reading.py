@@ -6,27 +6,22 @@ from typing import Any
 
 import pandas as pd
 
-from rtwin.core.arrays import Array, names_of
+from rtwin.core.arrays import names_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
 from rtwin.core.pandas_values import as_column
-from rtwin.core.vectors import VectorLike, as_vector, coerce, recycled, typeof
+from rtwin.core.vectors import TYPE_ORDER, RType, VectorLike, as_vector, coerce, recycled
 from rtwin.frames import misreads
 from rtwin.frames.building import Piece, frame_of, stored_vector, with_row_names
 from rtwin.frames.coding import as_labels
-from rtwin.frames.conversion import as_text, converted
+from rtwin.frames.conversion import as_text, as_type, converted
 from rtwin.frames.fields import FIELD, split_rows
 from rtwin.frames.names import syntactic_names
 from rtwin.frames.text_files import File, source_text
 
 # R finds the number of columns in this many lines.
 _HEAD = 5
-_ACCEPTED = {
-    "logical": ("logical",),
-    "integer": ("integer",),
-    "numeric": ("integer", "double"),
-    "double": ("integer", "double"),
-}
+_TYPES: dict[str, RType] = {"numeric": "double"} | {kind: kind for kind in TYPE_ORDER}
 
 
 @public("bits")
@@ -196,19 +191,12 @@ def _column_of_class(
         from rtwin.frames.dates import as_Date
 
         return stored_vector(as_Date(as_text(fields, na_strings)))
-    if r_class not in _ACCEPTED:
+    if r_class not in _TYPES:
         raise RError(f"colClasses: the class '{r_class}' is not implemented")
-    values: Array = converted([text.strip() for text in fields], na_strings, dec)
-    if typeof(values) not in _ACCEPTED[r_class] and (values == values).any():
-        odd = next(
-            text
-            for text in fields
-            if (one := converted([text.strip()], na_strings, dec))[0] == one[0]
-            and typeof(one) not in _ACCEPTED[r_class]
-        )
-        raise RError(f"column '{name}' should be {r_class}, but holds {odd!r}")
-    kind: Any = _ACCEPTED[r_class][-1]
-    return as_column(coerce(values, kind))
+    try:
+        return as_column(as_type(fields, _TYPES[r_class], na_strings, dec))
+    except RError as error:
+        raise RError(f"column '{name}': {error}") from None
 
 
 @public("bits")

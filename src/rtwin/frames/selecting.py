@@ -146,7 +146,9 @@ def na_omit(object: Any) -> Value:
         return take(object, kept) if is_factor(object) else fresh(object)
     values = as_array(object)
     rows, *others = dimnames_of(values)
-    action = labelled(omitted + 1, [None if rows is None else rows[omitted]], r_class="omit")
+    action = labelled(
+        omitted + (1.0 if others else 1), [None if rows is None else rows[omitted]], r_class="omit"
+    )
     return labelled(
         np.asarray(values)[kept],
         [None if rows is None else rows[kept], *others],

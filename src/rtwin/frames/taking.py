@@ -1,6 +1,5 @@
 """Parts of a data frame, by position from 0, with the row names that R gives them."""
 
-
 import numpy as np
 import pandas as pd
 
@@ -33,11 +32,13 @@ def taken(
     frame: pd.DataFrame, rows: Integers | None, columns: Integers | None = None
 ) -> pd.DataFrame:
     """These rows and columns, counted from 0, with R's row names. None stands for all."""
-    stored, names, tibble = stored_columns(frame), frame.columns, is_tibble(frame)
+    stored, tibble = stored_columns(frame), is_tibble(frame)
+    names: Any = frame.columns
     if columns is not None:
         places, all_names = columns.tolist(), column_names(frame)
         stored = [stored[place] for place in places]
-        names = unique_names([all_names[place] for place in places])  # type: ignore[assignment]
+        names = [all_names[place] for place in places]
+        names = names if tibble else unique_names(names)
     if rows is None:
         index = pd.RangeIndex(len(frame)) if tibble else frame.index.view()
         kept = [column.copy() for column in stored]

@@ -6,10 +6,11 @@ from typing import Any
 from rtwin.core.conditions import RError
 from rtwin.core.options import OPTIONS
 from rtwin.core.pandas_values import factor_levels, pandas_to_array
+from rtwin.core.results import console_lines
 from rtwin.printing.vectors import Style, display_width, encode_string, vector_lines
 
 # What R sets aside on the line for the word "Levels", their number and the dots.
-_RESERVED_WIDTH = 16
+_RESERVED_WIDTH = 15
 
 
 def factor_lines(
@@ -28,6 +29,8 @@ def factor_lines(
         lines = vector_lines(pandas_to_array(factor), None, Style(quote=quote))
     else:
         lines = ["ordered()" if is_ordered else "factor()"]
+    if (contrasts := getattr(factor.dtype, "r_contrasts", None)) is not None:
+        lines += ['attr(,"contrasts")', *console_lines(contrasts, quote=quote)]
     if max_levels == 0:
         return lines
     levels = [encode_string(level, quote=quote) for level in factor_levels(factor).tolist()]

@@ -15,7 +15,7 @@ from rtwin.core.pandas_values import (
     is_tibble,
     stored_columns,
 )
-from rtwin.core.vectors import as_array, coerce
+from rtwin.core.vectors import as_array, as_vector, coerce
 from rtwin.printing.matrices import matrix_lines
 from rtwin.printing.vectors import Style, format_elements, omitted_line, vector_lines
 
@@ -73,5 +73,9 @@ def _data_frame_lines(
     cells = np.empty((shown, len(names)), object)
     for place, stored in enumerate(stored_columns(frame)):
         cells[:, place] = column_texts(column_value(stored[:shown]), digits)
+    for group in frame.attrs.get("r_matrices", ()):
+        if places := [place for place, name in enumerate(names) if name in group]:
+            joint = column_texts(as_vector(frame.iloc[:shown, places]), digits)
+            cells[:, places] = string_array(joint).reshape((shown, len(places)), order="F")
     lines = matrix_lines(labelled(cells, (labels, names)), style)
     return lines if shown == length else [*lines, omitted_line(f"{length - shown} rows")]

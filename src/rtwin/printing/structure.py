@@ -35,7 +35,7 @@ class Outline:
 
     @property
     def indent(self) -> str:
-        return " " + " .. " * (self.depth - 1) + " .." if self.depth else " "
+        return " " + " .." * self.depth
 
     def count(self, factor: float) -> int:
         """How many elements to show of a type that gets this multiple of ``vec_len``."""
@@ -162,7 +162,9 @@ def _double_cells(numbers: list[float], outline: Outline) -> list[str]:
     )
     texts = format_doubles(numbers[: outline.count(2.5 if are_short else 1.25)], outline.digits)
     return [
-        text.strip().rstrip("0").rstrip(".") if "." in text and "e" not in text else text.strip()
+        text.strip().rstrip("0").rstrip(".")
+        if "." in text and "e" not in text
+        else text.strip().removesuffix("e+00")
         for text in texts
     ]
 
@@ -175,7 +177,7 @@ def _string_cells(strings: list[Any], room: int, outline: Outline) -> list[str]:
     """At the top as many as fit on the line, and within a list a fixed number."""
     count = outline.count(1)
     if not outline.depth and outline.vec_len is None:
-        ends = itertools.accumulate(3 + display_width(encode_string(s, na="NA")) for s in strings)
+        ends = itertools.accumulate(3 + display_width(s if s == s else "") for s in strings)
         count = max(1, sum(end < room for end in ends))
     return [_quoted(text, outline) for text in strings[:count]]
 
@@ -211,6 +213,7 @@ def _dates_line(dates: Array, outline: Outline) -> str:
     if not len(dates):
         return f" '{name}'" + _array_line(coerce(dates, "double"), outline)
     head = f" {name}" + f"[1:{len(dates)}]" * outline.give_length
-    count = outline.count(0.5 if outline.depth else 1.25)
-    cells = [_quoted(text, outline) for text in date_texts(dates[:count])]
+    width = OPTIONS["width"]
+    count = max(min(outline.count(1), (width - 35) // 20), 0) if outline.depth else width // 3
+    cells = _string_cells(date_texts(dates[:count]), width - 9, outline)
     return f"{head}, format: {_joined(cells, len(dates))}"

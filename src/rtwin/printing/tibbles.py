@@ -8,7 +8,7 @@ import pandas as pd
 
 from rtwin.core.conditions import RError
 from rtwin.core.options import OPTIONS
-from rtwin.core.pandas_values import column_names, column_value, frame_columns, stored_columns
+from rtwin.core.pandas_values import column_names, column_value, stored_columns
 from rtwin.core.vectors import as_array, is_factor, typeof
 from rtwin.printing.frames import column_texts
 from rtwin.printing.tibble_numbers import decimal_cells, scientific_cells
@@ -17,7 +17,8 @@ from rtwin.printing.vectors import display_width, encode_string, pad, widest
 
 # The defaults of ``?pillar_options``.
 _PRINT_MAX, _PRINT_MIN = 20, 10
-_MIN_TITLE, _MIN_CHARS, _MAX_DECIMAL_WIDTH = 20, 3, 13
+_MIN_CHARS, _MAX_DECIMAL_WIDTH = 3, 13
+_MIN_TITLE = 20 + len("…¹")
 _FOOTER_LINES, _EXTRA_COLUMNS = 7, 100
 
 _TYPES = {"logical": "lgl", "integer": "int", "double": "dbl", "complex": "cpl", "character": "chr"}
@@ -79,24 +80,19 @@ def _pillar(name: str, column: Any) -> _Pillar:
 
 
 def _shortened(text: str, width: int) -> str:
-    if display_width(text) <= width:
-        return text
-    used = 0
-    for end, character in enumerate(text):
-        used += display_width(character)
-        if used >= width:
-            return text[:end] + "…"
-    return text
+    """As in R, the test is in columns and the cut in characters."""
+    return text if display_width(text) <= width else text[: width - 1] + "…"
 
 
 def _fill_tiers(pillars: list[_Pillar], rooms: list[int], *, full: bool) -> list[list[_Pillar]]:
     """As many columns as fit, in order, each at its full or its least width."""
     tiers: list[list[_Pillar]] = []
     placed = 0
-    for room in rooms:
+    for whole in rooms:
+        room = whole
         tiers.append([])
         for pillar in pillars[placed:]:
-            pillar.width = pillar.full_width if full else pillar.least_width
+            pillar.width = min(pillar.full_width, whole - 1) if full else pillar.least_width
             room -= pillar.width + 1
             if room < 0:
                 break
@@ -129,9 +125,9 @@ def _pillar_texts(pillar: _Pillar, abbreviated: list[str]) -> list[str]:
         title = _shortened(title, pillar.width - 1) + mark
     if pillar.narrow and len(cells[0]) > pillar.width:
         cells = pillar.narrow
-    texts = [title, pillar.kind, *(_shortened(cell, pillar.width) for cell in cells)]
-    width = widest(texts) if pillar.narrow else pillar.width
-    return [pad(text, width, right=pillar.right) for text in texts]
+    width = pillar.width
+    cells = [_shortened(_shortened(cell, width), width) for cell in cells]
+    return [pad(text, width, right=pillar.right) for text in (title, pillar.kind, *cells)]
 
 
 def _wrapped(words: list[str], width: int, first: str, most_lines: int) -> list[str]:
@@ -213,19 +209,31 @@ def tibble_lines(
     return lines + footer
 
 
+def _glimpse_text(column: Any) -> str:
+    texts = column_texts(column)
+    if _kind(column) == "<chr>" or (
+        is_factor(column) and any("," in str(level) for level in column.categories)
+    ):
+        return ", ".join([encode_string(text, quote=True) for text in texts])
+    cells = [text if isinstance(text, str) else "NA" for text in texts]
+    return ", ".join(cells if is_factor(column) else map(str.strip, cells))
+
+
 def glimpse_lines(frame: pd.DataFrame, width: int) -> list[str]:
     """One line for each column, with as many values as fit."""
     titles = [_title(name) for name in column_names(frame)]
+    columns = [column_value(stored[: width // 3]) for stored in stored_columns(frame)]
+    longest = widest(titles)
+    labels = [
+        f"$ {pad(title, longest, right=False)} {_kind(column)} "
+        for title, column in zip(titles, columns, strict=True)
+    ]
+    rooms = [width - 1 - display_width(label) for label in labels]
+    # R is seen to cut the k-th line that is too long to the room of the k-th line of all.
+    cuts = iter(rooms)
     lines = [f"Rows: {len(frame):,}", f"Columns: {len(titles):,}"]
-    for title, column in zip(titles, frame_columns(frame.iloc[: width // 3]), strict=True):
-        kind, texts = _kind(column), column_texts(column)
-        if kind == "<chr>":
-            cells = [encode_string(text, quote=True) for text in texts]
-        elif is_factor(column):
-            quote = any("," in level for level in map(str, column.categories))
-            cells = [encode_string(text, quote=quote, na="NA") for text in texts]
-        else:
-            cells = [text.strip() if isinstance(text, str) else "NA" for text in texts]
-        label = pad(title, widest(titles), right=False)
-        lines.append(_shortened(f"$ {label} {kind} {', '.join(cells)}", width))
+    for label, text, room in zip(labels, map(_glimpse_text, columns), rooms, strict=True):
+        lines.append(
+            label + (text if display_width(text) <= room else text[: next(cuts) - 1] + "…")
+        )
     return lines
