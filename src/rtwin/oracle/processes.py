@@ -36,7 +36,7 @@ class Reply:
 class Child:
     """One forked session. It answers each message with one message."""
 
-    def __init__(self, name: str, control: socket.socket) -> None:
+    def __init__(self, name: str, control: socket.socket, hint: bytes) -> None:
         self.name = name
         self._channel, far_channel = socket.socketpair()
         self._lifeline, far_lifeline = socket.socketpair()
@@ -49,6 +49,7 @@ class Child:
         self.closed = False
         with contextlib.suppress(OSError):
             socket.send_fds(control, [b"+"], far)
+            forking.send(control, hint)
         for descriptor in far:
             os.close(descriptor)
         self.pid = self._hear()
@@ -169,13 +170,13 @@ class ForkServer:
     def running(self) -> bool:
         return self._stop.alive and self._process.poll() is None
 
-    def fork(self) -> Child:
+    def fork(self, hint: bytes = b"") -> Child:
         with self._lock:
             if not self._stop.alive:
                 raise ProcessEndedError(f"{self.name} has been shut down")
             if not self._ready:
                 self._wait_until_ready()
-            return Child(self.name, self._control)
+            return Child(self.name, self._control, hint)
 
     def close(self) -> None:
         """End the server and every child."""

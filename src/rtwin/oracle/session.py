@@ -18,6 +18,12 @@ from rtwin.oracle.to_python import to_python
 
 DEFAULT_TIMEOUT = 600.0
 
+_REMEDY = (
+    "`rtwin r list` shows where each R is. Delete the folder of one that rtwin installed, and it "
+    "is installed again. A system R needs an rpy2 that was built for it: before R 4.5, "
+    "`pip install rpy2-rinterface==3.6.5`."
+)
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -34,7 +40,7 @@ class Session:
         try:
             self.child: Child = server.fork()
         except ProcessEndedError as error:
-            raise RUnavailableError(f"{error}\nRun `rtwin doctor` for more.") from None
+            raise RUnavailableError(f"{error}\n{_REMEDY}") from None
         self.call("enter_folder", str(folder.absolute()))
 
     def start(self, function: str, *arguments: object) -> None:

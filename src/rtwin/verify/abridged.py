@@ -7,9 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from rtwin.oracle.objects import NA_REAL, RObject, doubles_of, is_na_real
+from rtwin.oracle.objects import DATA_TYPES, NA_REAL, RObject, doubles_of, is_na_real, null
+from rtwin.verify.rules import internal_fields
 
 _BLOCKS = 4
+_LONGEST_KEPT = 200
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,26 @@ class Abridged:
     def first_unequal_block(self, vector: RObject) -> slice | None:
         pairs = zip(_blocks(self.length), self.hashes, Abridged.of(vector).hashes, strict=True)
         return next((block for block, ours, theirs in pairs if ours != theirs), None)
+
+
+def abridge(value: RObject, longest: float = _LONGEST_KEPT) -> RObject:
+    """The value without a fit's internal fields, and with hashes for each longer vector."""
+    if value.type not in DATA_TYPES or isinstance(value.data, Abridged):
+        return value
+    attributes = {
+        name: kept if (name, value.type) == ("names", "list") else abridge(kept, longest)
+        for name, kept in value.attributes.items()
+    }
+    if value.type != "list":
+        data = Abridged.of(value) if len(value) > longest else value.data
+        return RObject(value.type, data, attributes)
+    internal = internal_fields(value.classes)
+    names = value.strings("names") or [None] * len(value)
+    items = [
+        null() if name in internal else abridge(item, longest)
+        for name, item in zip(names, value.data, strict=True)
+    ]
+    return RObject("list", items, attributes)
 
 
 def _blocks(length: int) -> list[slice]:

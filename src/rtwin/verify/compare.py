@@ -16,7 +16,7 @@ from rtwin.oracle.objects import (
 from rtwin.verify.abridged import Abridged
 from rtwin.verify.describe import describe, element, kind_of, member, subscript
 from rtwin.verify.numbers import Mismatch, compare_numbers, describe_gap
-from rtwin.verify.rules import INTERNAL_FIELDS, Difference, Level, Rules, Verdict
+from rtwin.verify.rules import Difference, Level, Rules, Verdict, internal_fields
 
 _MOST_DIFFERENCES = 10
 _EXACT = Rules(level="bits")
@@ -42,6 +42,10 @@ class _Comparison:
             return
         if expected.type not in DATA_TYPES:
             self._not_data(where, expected, actual)
+            return
+        if self.rules.model is None and (len(expected.shape) > 1 or _is_record(expected, actual)):
+            rules = dataclasses.replace(self.rules, model=True)
+            dataclasses.replace(self, rules=rules).value(where, expected, actual)
             return
         actual = _in_form_of(expected, actual)
         if kind_of(expected) != kind_of(actual):
@@ -77,7 +81,7 @@ class _Comparison:
 
     def _fields(self, where: str, expected: RObject, actual: RObject) -> None:
         """Each data field of a classed list, such as a test or a fit. Python may have more."""
-        internal = {name for kind in expected.classes for name in INTERNAL_FIELDS.get(kind, ())}
+        internal = internal_fields(expected.classes)
         given = actual.fields()
         for index, (name, field) in enumerate(expected.fields().items()):
             if name in internal or field.type not in DATA_TYPES:
@@ -131,8 +135,11 @@ class _Comparison:
 
     def _exactly(self, where: str, expected: RObject, actual: RObject) -> None:
         if len(expected) or len(actual):
-            bare = [RObject(side.type, side.data) for side in (expected, actual)]
-            self.verdict.differences += compare(where, *bare, _EXACT).differences
+            bare = RObject(expected.type, expected.data), RObject(actual.type, actual.data)
+            if "NULL" in (expected.type, actual.type):
+                self._differ(where, "only one side has them", *bare)
+            else:
+                self.verdict.differences += compare(where, *bare, _EXACT).differences
 
     def _elements(self, where: str, expected: RObject, actual: RObject) -> None:
         if not len(expected):

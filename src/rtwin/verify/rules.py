@@ -22,13 +22,18 @@ INTERNAL_FIELDS: dict[str, tuple[str, ...]] = {
 """Fields of R's classed lists that are not compared: working storage, and echoes of the call."""
 
 
+def internal_fields(classes: list[str]) -> set[str]:
+    return {name for kind in classes for name in INTERNAL_FIELDS.get(kind, ())}
+
+
 class Level(enum.IntEnum):
     """How alike two values were found to be, from the strictest."""
 
     BITS = 0
     CLOSE = 1
     TOLERANCE = 2
-    MONTE_CARLO = 3
+    DISTRIBUTION = 3
+    MONTE_CARLO = 4
 
     def __str__(self) -> str:
         return "Monte Carlo" if self is Level.MONTE_CARLO else self.name.lower()
@@ -44,8 +49,9 @@ class Rules:
     """Relative to the larger magnitude of the two elements."""
     absolute: float = 0.0
     """A gap that is allowed whatever the magnitude."""
-    model: bool = False
-    """Make `tolerance` relative to the vector's largest magnitude."""
+    model: bool | None = False
+    """Make `tolerance` relative to the vector's largest magnitude. None: only in matrices and in
+    classed lists, such as fits."""
     strict: bool = False
     """Also tell integer from double, and compare the class and every other attribute."""
 
@@ -71,6 +77,9 @@ class Difference:
     reason: str
     r: str | None = None
     python: str | None = None
+    r_place: str | None = None
+    """`file:line`."""
+    python_place: str | None = None
 
     def __str__(self) -> str:
         values = "" if self.r is None else f"\n  R:      {self.r}\n  Python: {self.python}"

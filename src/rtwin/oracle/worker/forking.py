@@ -50,11 +50,13 @@ def read_exactly(channel: socket.socket, size: int) -> bytearray:
     return buffer
 
 
-def serve(start_session: Callable[[str], Handler]) -> NoReturn:
+def serve(
+    start_session: Callable[[str], Handler], warm_up: Callable[[bytearray], object] = len
+) -> NoReturn:
     """Serve the host on the descriptor named by the last argument, until the host is gone.
 
     `start_session` runs in each child, is given a scratch folder, and returns the function that
-    answers the child's messages.
+    answers the child's messages. `warm_up` runs before each fork, on a hint from the host.
     """
     control = socket.socket(fileno=int(sys.argv[-1]))
     children: dict[socket.socket, tuple[int, str]] = {}
@@ -74,6 +76,7 @@ def serve(start_session: Callable[[str], Handler]) -> NoReturn:
             _, descriptors, _, _ = socket.recv_fds(control, 1, 4)
             if not descriptors:
                 break
+            warm_up(receive(control))
             lifeline = socket.socket(fileno=descriptors.pop())
             children[lifeline] = _fork(start_session, descriptors, [control, lifeline, *children])
             selector.register(lifeline, selectors.EVENT_READ)

@@ -5,6 +5,12 @@ prepare_server <- function() {
   options(device = function(...) grDevices::pdf(NULL))
   # A session that quits deletes its temporary folder, so sessions must not share one.
   unlink(tempdir(), recursive = TRUE)
+  # Left to the just-in-time compiler, these functions would be compiled again in each session.
+  private <- parent.env(environment())
+  for (name in ls(private)) {
+    if (is.function(private[[name]])) private[[name]] <- compiler::cmpfun(private[[name]])
+  }
+  watch_plots()
   invisible()
 }
 
@@ -100,7 +106,7 @@ enter_folder <- function(folder) invisible(setwd(folder))
 
 # What a recording is stamped with, and what `rtwin doctor` reports.
 describe_session <- function(packages = character()) {
-  packages <- union(packages, setdiff(.packages(), c("base", getOption("defaultPackages"))))
+  packages <- union(as.character(packages), setdiff(.packages(), c("base", getOption("defaultPackages"))))
   version_of <- function(name) {
     tryCatch(as.character(utils::packageVersion(name)), error = function(e) "missing")
   }
@@ -110,4 +116,26 @@ describe_session <- function(packages = character()) {
     collation = paste(sort(c("B", "a", "b", "A")), collapse = " "),
     packages = sapply(sort(packages), version_of, simplify = FALSE)
   )
+}
+
+# Put `code` at the start of a package's function, wherever that function can be reached from.
+# Unlike a wrapper, this leaves `substitute` and `parent.frame` as they were.
+prepend_code <- function(package, name, code) {
+  original <- changed <- get(name, asNamespace(package))
+  body(changed) <- call("{", code, body(original))
+  homes <- list(
+    asNamespace(package), as.environment(paste0("package:", package)),
+    asNamespace(package)[[".__S3MethodsTable__."]], baseenv()[[".__S3MethodsTable__."]]
+  )
+  for (home in homes) {
+    if (!identical(get0(name, home, inherits = FALSE), original)) next
+    was_locked <- bindingIsLocked(name, home)
+    unlockBinding(name, home)
+    assign(name, changed, home)
+    if (was_locked) lockBinding(name, home)
+  }
+}
+
+packages_that_do_not_load <- function(packages) {
+  as.character(Filter(function(name) !requireNamespace(name, quietly = TRUE), packages))
 }

@@ -1,0 +1,165 @@
+"""Verify pairs: choose each one's R, start the two sides, and collect the results."""
+
+import contextlib
+import dataclasses
+import threading
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Self
+
+from rtwin.documents import DocumentError
+from rtwin.oracle import OracleError, RUnavailableError, find_r
+from rtwin.oracle.processes import ForkServer
+from rtwin.oracle.runtime import Runtime
+from rtwin.verify import recording, stored
+from rtwin.verify.lockstep import Lockstep
+from rtwin.verify.pairs import Pair
+from rtwin.verify.plan import Plan, make_plan
+from rtwin.verify.python_side import PythonSide, TwinServer
+from rtwin.verify.r_side import LiveR, ReplayedR, RSide
+from rtwin.verify.results import ChunkResult, DocumentResult, Report
+from rtwin.verify.settings import DEFAULT_SEED, Settings, SetupError
+
+_SLOW_TO_COMPILE = frozenset({"brms", "rstan"})
+
+
+class Listener:
+    """Told of progress, from several threads if `jobs` is above 1. This one does nothing."""
+
+    def chunk_started(self, document: DocumentResult, label: str) -> None:
+        """Both sides are about to run the chunk."""
+
+    def chunk_finished(self, document: DocumentResult, chunk: ChunkResult) -> None:
+        """The chunk is now the last of `document.chunks`."""
+
+    def document_finished(self, document: DocumentResult) -> None:
+        """Called also for a document that could not start."""
+
+
+def verify_pairs(
+    pairs: Sequence[Pair], settings: Settings | None = None, listener: Listener | None = None
+) -> Report:
+    """Verify each pair against each R. What stops a document is in its result, and not raised."""
+    settings = settings or Settings()
+    versions = settings.r[:1] if settings.mode == "replay" else settings.r
+    work = [(pair, version) for version in versions for pair in pairs]
+    # The verifier closes first, so that on Ctrl-C the threads find their processes gone.
+    with ThreadPoolExecutor(settings.jobs) as pool, Verifier(settings, listener) as verifier:
+        run = pool.map if settings.jobs > 1 else map
+        try:
+            return Report(list(run(lambda item: verifier.verify(*item), work)))
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+
+class Verifier:
+    """Keeps R and Python warm from one document to the next."""
+
+    def __init__(self, settings: Settings, listener: Listener | None = None) -> None:
+        self._settings = settings
+        self._listener = listener or Listener()
+        self._twins = TwinServer()
+        self._runtimes: dict[tuple[str, frozenset[str]], Runtime | RUnavailableError] = {}
+        self._servers: dict[Path, ForkServer] = {}
+        self._lock = threading.Lock()
+        self._closed = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closed = True
+        self._twins.close()
+        for server in list(self._servers.values()):
+            server.close()
+
+    def verify(self, pair: Pair, version: str) -> DocumentResult:
+        result = DocumentResult(pair.r, pair.python)
+        settings = dataclasses.replace(self._settings, r=(version,))
+        try:
+            plan = make_plan(pair)
+            if settings.mode == "quick" and plan.packages & _SLOW_TO_COMPILE:
+                result.notes.append("Stan is slow to compile, so R was not run; `--live` runs it.")
+                self._replay(plan, dataclasses.replace(settings, seed=None), result)
+            elif settings.mode == "replay":
+                self._replay(plan, settings, result)
+            else:
+                self._live(plan, settings, result)
+        except (DocumentError, SetupError, OracleError) as error:
+            result.problem = str(error)
+        if not self._closed:
+            self._listener.document_finished(result)
+        return result
+
+    def _replay(self, plan: Plan, settings: Settings, result: DocumentResult) -> None:
+        recorded = recording.load(plan)
+        if settings.seed not in (None, recorded.seed):
+            raise recording.stale(
+                plan.r_path, f"it is of seed {recorded.seed}, not {settings.seed}"
+            )
+        result.source, result.seed = f"a recording of R {recorded.r['version']}", recorded.seed
+        self._walk(plan, ReplayedR(recorded, plan.r_path), recorded.seed, settings, result)
+
+    def _live(self, plan: Plan, settings: Settings, result: DocumentResult) -> None:
+        runtime = self._runtime(plan, settings, result)
+        seed = DEFAULT_SEED if settings.seed is None else settings.seed
+        result.source, result.seed = runtime.name, seed
+        with contextlib.closing(LiveR(self._server(runtime), plan, seed, settings)) as r:
+            began = time.time_ns()
+            lockstep = self._walk(plan, r, seed, settings, result)
+            if lockstep.needed_whole is None:
+                return
+            if lockstep.r_failed:
+                result.notes.append("Nothing was recorded, because R failed.")
+                return
+            files = stored.hash_files_read(r.session, plan.r_path.parent, began)
+            stamp = stored.stamp(r.session, plan.packages)
+        recorded = recording.Recording(stamp, seed, files, r.start_state, r.recorded)
+        recording.save(recorded, plan, lockstep.needed_whole)
+        result.notes.append(f"Recorded R's answers in {recording.recording_path(plan.r_path)}.")
+
+    def _walk(
+        self, plan: Plan, r: RSide, seed: int, settings: Settings, result: DocumentResult
+    ) -> Lockstep:
+        with contextlib.closing(PythonSide(self._twins, plan, seed, settings)) as twin:
+            lockstep = Lockstep(plan, r, twin, recording=settings.mode == "record")
+            for step in plan.steps:
+                self._listener.chunk_started(result, step.label)
+                result.chunks.append(lockstep.run(step))
+                self._listener.chunk_finished(result, result.chunks[-1])
+            twin.share_libraries()
+        return lockstep
+
+    def _runtime(self, plan: Plan, settings: Settings, result: DocumentResult) -> Runtime:
+        """R with the packages that the document names or, failing that, the configured ones."""
+        configured = frozenset(settings.packages)
+        found = self._find(settings, configured | plan.packages)
+        if isinstance(found, RUnavailableError) and not plan.packages <= configured:
+            fallback = self._find(settings, configured)
+            if isinstance(fallback, Runtime):
+                result.notes.append(str(found))
+                return fallback
+        if isinstance(found, RUnavailableError):
+            raise found
+        return found
+
+    def _find(self, settings: Settings, packages: frozenset[str]) -> Runtime | RUnavailableError:
+        key = settings.r[0], packages
+        with self._lock:
+            if key not in self._runtimes:
+                try:
+                    self._runtimes[key] = find_r(*key, install=settings.install)
+                except RUnavailableError as error:
+                    self._runtimes[key] = error
+            return self._runtimes[key]
+
+    def _server(self, runtime: Runtime) -> ForkServer:
+        with self._lock:
+            if self._closed:
+                raise RUnavailableError("The run was stopped.")
+            server = self._servers.get(runtime.r_home)
+            if server is None or not server.running:
+                server = self._servers[runtime.r_home] = runtime.start()
+            return server
