@@ -1,5 +1,6 @@
 """The `rtwin` command. Each command imports what it needs, so that `--help` is quick."""
 
+import enum
 import sys
 import textwrap
 from collections.abc import Iterable
@@ -80,6 +81,48 @@ def verify(
     settings = _settings(r, package, no_install, seed=seed, timeout=timeout, jobs=jobs, mode=mode)
     files = ReportFiles(json, junit, html)
     pairs = find_pairs(paths, settings) if paths else configured_pairs(settings)
+    raise typer.Exit(verify_and_report(pairs, settings, files).exit_status)
+
+
+class Ending(enum.StrEnum):
+    py = "py"
+    ipynb = "ipynb"
+    qmd = "qmd"
+
+
+@app.command()
+def port(
+    source: Annotated[Path, typer.Argument(help="An R document, or a folder of them.")],
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="The twin (.py, .ipynb or .qmd), or a folder."),
+    ] = None,
+    to: Annotated[Ending, typer.Option(help="The format, where -o names no file.")] = Ending.py,
+    force: Annotated[bool, typer.Option("--force", help="Overwrite existing twins.")] = False,
+    seed: Seed = None,
+    timeout: Timeout = None,
+    r: Versions = None,
+    package: Packages = None,
+    no_install: NoInstall = False,
+    jobs: Jobs = 1,
+    record: Record = False,
+    json: JsonFile = None,
+    junit: JunitFile = None,
+    html: HtmlFile = None,
+) -> None:
+    """Translate R documents into Python, then verify each twin against R.
+
+    What has no translation stays as commented R above a statement that raises, and is listed.
+    The documents' code runs with your rights. The exit status is that of `verify`.
+    """
+    from rtwin.port.command import planned_pairs, write_twins
+    from rtwin.verify.command import ReportFiles, verify_and_report
+
+    mode: Mode = "record" if record else "live"
+    settings = _settings(r, package, no_install, seed=seed, timeout=timeout, jobs=jobs, mode=mode)
+    files = ReportFiles(json, junit, html)
+    pairs = planned_pairs(source, output, f".{to}", settings)
+    write_twins(pairs, settings, force=force)
     raise typer.Exit(verify_and_report(pairs, settings, files).exit_status)
 
 

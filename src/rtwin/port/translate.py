@@ -5,12 +5,13 @@ import functools
 import re
 import subprocess
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ruff import find_ruff_bin
 
 from rtwin.oracle import Oracle
+from rtwin.port import library
 from rtwin.port.effects import Effects
 from rtwin.port.emit import expressions, functions, nodes, statements
 from rtwin.port.emit.context import SHOW, VALUE, Context, Gap
@@ -18,8 +19,14 @@ from rtwin.port.inference import analyse
 from rtwin.port.parse import parse
 from rtwin.port.rewrite import rewrite
 from rtwin.port.scopes import Names, assigned_names, declared_names
-from rtwin.port.syntax import Block, Statement, Symbol, walk
+from rtwin.port.syntax import Block, Call, Statement, Symbol, walk
 
+_LINEAR_ALGEBRA = (
+    "rtwin.stats.models",
+    "rtwin.base.linear",
+    "rtwin.base.decomp",
+    "rtwin.base.products",
+)
 _IMPORTS = {"copy": "import copy", "warnings": "import warnings", "np": "\nimport numpy as np"}
 
 
@@ -34,10 +41,21 @@ class Source:
 
 
 @dataclass(frozen=True)
+class Piece:
+    """The Python for one `Source`."""
+
+    code: str
+    gaps: list[Gap]
+    # The code on one line, if it is a single expression.
+    expression: str
+    # Whether it holds results of linear algebra, whose errors are relative to the largest element.
+    has_model_results: bool
+
+
+@dataclass(frozen=True)
 class Translation:
     imports: str
-    codes: list[str]
-    gaps: list[list[Gap]]
+    pieces: list[Piece]
     # Each variable of the top level, under its name in Python.
     variables: dict[str, str]
 
@@ -58,12 +76,35 @@ def translate(oracle: Oracle, sources: Sequence[Source]) -> Translation:
         if not source.is_run:
             context.loaded_data_sets = loaded
     assigned = {name for tree in trees for name in assigned_names(tree, "<-", "<<-", "for")}
-    return Translation(
-        _imports(chunks),
-        _laid_out([nodes.source(chunk) for chunk in chunks]),
-        gaps,
-        {name: names[name] for name in sorted(assigned)},
-    )
+    codes = _laid_out([nodes.source(chunk) for chunk in chunks])
+    pieces = map(Piece, codes, gaps, map(_expression, chunks), _model_results(trees))
+    return Translation(_imports(chunks), list(pieces), {n: names[n] for n in sorted(assigned)})
+
+
+def _expression(chunk: list[ast.stmt]) -> str:
+    code = [statement for statement in chunk if not nodes.is_comment(statement)]
+    return nodes.source(code) if len(code) == 1 and isinstance(code[0], ast.Expr) else ""
+
+
+def _model_results(trees: list[Block]) -> Iterator[bool]:
+    """For each chunk, whether it calls on linear algebra or uses a variable that came from it."""
+    derived: set[str] = set()
+
+    def is_derived(name: str) -> bool:
+        member = library.find(name)
+        return name in derived or bool(member and member.module.startswith(_LINEAR_ALGEBRA))
+
+    for tree in trees:
+        found = False
+        for statement in tree.statements:
+            if any(
+                is_derived(part.name)
+                for part in walk(statement.node)
+                if isinstance(part, Call | Symbol)
+            ):
+                derived |= assigned_names(statement.node, "<-")
+                found = True
+        yield found
 
 
 def _chunk(context: Context, tree: Block, source: Source) -> list[ast.stmt]:

@@ -80,7 +80,7 @@ def make_plan(pair: Pair) -> Plan:
     if not r_chunks:
         raise DocumentError(f"{pair.r}: there is no R code in it")
     steps = _steps(r_chunks, python_chunks, pair.python)
-    defaults = _front_matter(twin, pair.python, "rtwin")
+    defaults = front_matter_options(twin, pair.python, "rtwin")
     for step in steps:
         options = dict(defaults)
         for chunk in step.python:
@@ -89,7 +89,7 @@ def make_plan(pair: Pair) -> Plan:
         step.demands = read_demands(options, first)
         if step.demands.seeds and len(step.r) > 1:
             raise DocumentError(f"{first}: `random: own` needs a chunk that pairs with one of R's")
-    plan = Plan(pair.r, pair.python, r_chunks, steps, _front_matter(r_document, pair.r, "execute"))
+    plan = Plan(pair.r, pair.python, r_chunks, steps, front_matter_options(r_document, pair.r, "execute"))
     for chunk in r_chunks:
         plan.r_option(chunk, "error")
         if plan.r_option(chunk, "eval") is not False:
@@ -97,7 +97,7 @@ def make_plan(pair: Pair) -> Plan:
     return plan
 
 
-def _front_matter(document: Document, path: Path, key: str) -> dict[str, Any]:
+def front_matter_options(document: Document, path: Path, key: str) -> dict[str, Any]:
     if not re.search(rf"(?m)^{key}:", document.front_matter):
         return {}
     found = parse_yaml(document.front_matter, f"{path}:1")[key]

@@ -200,6 +200,8 @@ def _library_argument(context: Context, node: Call, member: Member, item: _Passe
         return quoting.selection(context, value)
     if node.name == "ifelse" and item.parameter != "test" and context.effects.runs_effect(value):
         return _later(context, value)
+    if item.argument.name in ("panel.first", "panel.last"):
+        return _later(context, value)
     if item.parameter == "X" and (counted := subscripts.as_range(context, value)):
         return counted
     is_graphical = member.module.startswith("rtwin.graphics") and bool(item.argument.name)

@@ -92,7 +92,13 @@ def _captions(
 
 
 def _axis_titles(facts: Facts, given: dict[str, Node]) -> dict[str, str | list[str]]:
-    x = facts.kind(given.get("x"))
-    if "y" in given and x.mode not in ("formula", "function", "result"):
+    if "x" not in given or facts.kind(given["x"]).mode in (
+        "formula",
+        "function",
+        "result",
+        "frame",
+    ):
+        return {}
+    if "y" in given:
         return {"xlab": text_of(given["x"]), "ylab": text_of(given["y"])}
-    return {"ylab": text_of(given["x"])} if x.is_numeric and x.length and "y" not in given else {}
+    return {} if "ylab" in given else {"data_name": text_of(given["x"])}

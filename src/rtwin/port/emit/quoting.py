@@ -1,8 +1,8 @@
 """Code that R does not run as it stands, but reads: formulas, priors, labels, column names."""
 
 import ast
+import re
 
-from rtwin.port import library
 from rtwin.port.emit import nodes
 from rtwin.port.emit.context import Context
 from rtwin.port.syntax import (
@@ -53,24 +53,23 @@ def prior(context: Context, node: Call) -> ast.expr:
 
 def label(context: Context, node: Call) -> ast.expr:
     """Plotmath, with the values that ``bquote`` or ``substitute`` put into it."""
-    values = label_values(node)
-    texts = [text_of(v) for v in (node.values if node.name == "expression" else node.values[:1])]
-    filled: dict[str, ast.expr] = {}
+    if node.name in ("expression", "quote"):
+        return nodes.library("expression", *[ast.Constant(text_of(v)) for v in node.values])
+    text, filled = text_of(node.values[0]), dict[str, ast.expr]()
     if node.name == "bquote":
-        for position, value in enumerate(values, start=1):
-            texts[0] = texts[0].replace(f".({text_of(value)})", f"value{position}")
-            filled[f"value{position}"] = context.expression(value)
-    elif node.name == "substitute":
-        if (
-            len(node.values) != 2
-            or not isinstance(node.values[1], Call)
-            or node.values[1].name != "list"
-        ):
-            raise UntranslatableError("substitute() is translated only for labels, with a list")
-        filled = {a.name: context.expression(a.value) for a in node.values[1].arguments if a.value}
-    if library.find("expression") is None or not all(map(nodes.is_keyword_name, filled)):
-        raise UntranslatableError("this label is not translated")
-    return nodes.library("expression", *map(ast.Constant, texts), **filled)
+        for position, value in enumerate(label_values(node), start=1):
+            is_named = isinstance(value, Symbol) and nodes.is_keyword_name(value.name)
+            name = text_of(value) if is_named else f"value{position}"
+            text = text.replace(f".({text_of(value)})", f".({name})")
+            filled[name] = context.expression(value)
+    elif isinstance(values := node.values[-1], Call) and values.name == "list":
+        filled = {a.name: context.expression(a.value) for a in values.arguments if a.value}
+        # Each name outside a string becomes a hole, as in `bquote`.
+        words = r'"(?:\\.|[^"\\])*"|[\w.]+'
+        text = re.sub(words, lambda w: f".({w[0]})" if w[0] in filled else w[0], text)
+    if (node.name == "substitute" and not filled) or not all(map(nodes.is_keyword_name, filled)):
+        raise UntranslatableError("substitute() is translated only for labels, with a list")
+    return nodes.library("bquote", ast.Constant(text), **filled)
 
 
 def selection(context: Context, node: Node) -> ast.expr:

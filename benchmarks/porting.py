@@ -1,0 +1,63 @@
+"""Port R documents with no edits, and print the share of chunks `same` and the commonest causes.
+
+python benchmarks/porting.py FOLDER_OR_DOCUMENT ... [--keep FOLDER] [-j N] [--each]
+"""
+
+import argparse
+import collections
+import contextlib
+import io
+import re
+import tempfile
+from pathlib import Path
+
+from rtwin.port.command import planned_pairs, write_twins
+from rtwin.verify.runner import verify_pairs
+from rtwin.verify.settings import Settings
+
+
+def cause(difference):
+    """A difference without its particulars, so that like ones are counted together."""
+    line = str(difference).splitlines()[0]
+    is_failure = "failed" in line
+    return line[:130] if is_failure else re.sub(r"^[^:]*: |[\d.e+-]*\d|;.*", "", line)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("paths", nargs="+", type=Path)
+    parser.add_argument("--keep", type=Path, help="write the twins here")
+    parser.add_argument("--each", action="store_true", help="show each document's first difference")
+    parser.add_argument("-j", type=int, default=1)
+    arguments = parser.parse_args()
+    settings = Settings(jobs=arguments.j, timeout=120)
+    with tempfile.TemporaryDirectory() as scratch:
+        pairs = []
+        for number, path in enumerate(arguments.paths):
+            folder = (arguments.keep or Path(scratch)) / str(number)
+            folder.mkdir(parents=True, exist_ok=True)
+            pairs += planned_pairs(path, folder, ".py", settings)
+        with contextlib.redirect_stdout(io.StringIO()):
+            write_twins(pairs, settings, force=True)
+        report = verify_pairs(pairs, settings)
+    causes = collections.Counter()
+    for document in report.documents:
+        failing = [chunk for chunk in document.chunks if chunk.differences]
+        causes.update(cause(chunk.differences[0]) for chunk in failing)
+        causes.update([document.problem] if document.problem else [])
+        if arguments.each and failing:
+            print(f"{document.r}: {len(failing)} of {len(document.chunks)} chunks")
+            for chunk in failing[:3]:
+                first = chunk.differences[0]
+                print(f"  {first.python_place}: {str(first)[:400]}")
+    counts = report.counts
+    judged = counts.total() - counts["unchecked"]
+    whole = sum(not document.exit_status for document in report.documents)
+    print(f"{counts['same']} of {judged} chunks same ({counts['same'] / judged:.1%});", end=" ")
+    print(f"{counts['unchecked']} unchecked; {whole} of {len(report.documents)} documents whole")
+    for text, count in causes.most_common(25):
+        print(f"{count:5}  {text}")
+
+
+if __name__ == "__main__":
+    main()
