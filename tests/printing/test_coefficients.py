@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from support.model_data import stripped
+from support.model_data import assert_same_text
 
 import rtwin as r
 from rtwin.core.arrays import labelled
@@ -32,6 +32,4 @@ def test_tables_over_magnitudes_and_widths(r_oracle, capsys, seed):
     finally:
         r.options(saved)
     expected = r_oracle.text(f"options(width = {width}); printCoefmat(m, {digits})", m=m)
-    assert "\n".join(stripped(capsys.readouterr().out.split("\n"))) == "\n".join(
-        stripped(expected.split("\n"))
-    )
+    assert_same_text(capsys.readouterr().out, expected)

@@ -1,5 +1,6 @@
 """Seeded data frames and formulas, and the comparison of printed text with R's."""
 
+import difflib
 import warnings
 
 import numpy as np
@@ -49,18 +50,19 @@ def random_terms(seed, most=3, operators=("+", "+", "+", "*", ":", "/")):
     """A right-hand side."""
     rng = np.random.default_rng(seed + 1000)
     first, *others = rng.choice(NUMBERS + FACTORS, rng.integers(1, most + 1), replace=False)
-    text = first + "".join(f" {rng.choice(operators)} {other}" for other in others)
+    text = first + "".join(f" {rng.choice(list(operators))} {other}" for other in others)
     return text + rng.choice(["", "", "", "", " - 1"])
 
 
-def stripped(lines):
-    return [line.rstrip() for line in lines]
+def assert_same_text(ours, expected):
+    """Equal lines, trailing blanks aside."""
+    ours, expected = ([line.rstrip() for line in text.split("\n")] for text in (ours, expected))
+    assert ours == expected, "\n".join(difflib.unified_diff(expected, ours, "R", "Python", n=1))
 
 
 def assert_prints(r_oracle, code, value, **arguments):
-    """R's text for ``code`` is ours for ``value``, trailing blanks aside."""
-    expected = r_oracle.text(code).split("\n")[:-1]
-    assert "\n".join(stripped(console_lines(value, **arguments))) == "\n".join(stripped(expected))
+    """R's text for ``code`` is ours for ``value``."""
+    assert_same_text("\n".join([*console_lines(value, **arguments), ""]), r_oracle.text(code))
 
 
 def quietly(function, *arguments, **named):

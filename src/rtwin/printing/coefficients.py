@@ -112,7 +112,7 @@ def legend_lines() -> list[str]:
         return ["---", f"Signif. codes:  {_LEGEND}"]
     if width >= len(_LEGEND):
         return ["---", "Signif. codes:  ", _LEGEND]
-    return ["---", "Signif. codes:  ", *("  " + part for part in textwrap.wrap(_LEGEND, width - 3))]
+    return ["---", "Signif. codes:  ", *("  " + part for part in textwrap.wrap(_LEGEND, width - 5))]
 
 
 def coefficient_lines(
@@ -172,7 +172,7 @@ def printCoefmat(
     values = as_array(x)
     if values.ndim != 2:
         raise RError("'x' must be coefficient matrix/data frame")
-    table = as_doubles(values).reshape(values.shape, order="F")
+    table: Doubles = as_doubles(values).reshape((len(values), -1), order="F")
     rows, columns = dimnames_of(values)
     headers = [f"[,{j + 1}]" for j in range(table.shape[1])] if columns is None else list(columns)
     if has_Pvalue is None:

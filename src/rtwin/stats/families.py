@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from rtwin.base.maths import exp
 from rtwin.core.arrays import Doubles, with_attributes_of
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
@@ -18,6 +19,7 @@ from rtwin.core.vectors import Value, VectorLike, as_array, as_doubles, result
 Transform: TypeAlias = Callable[[Doubles], Doubles]
 _EPSILON = sys.float_info.epsilon
 _LOGIT_BOUND = 30
+_EXACT_ROWS = 10_000
 
 
 @dataclasses.dataclass(frozen=True)
@@ -30,15 +32,20 @@ class Link:
     is_valid: Callable[[Doubles], Any] = lambda eta: True
 
 
+def _exp(values: Doubles) -> Doubles:
+    """NumPy's is faster, but only C's gives R's last bit, which shows when a small fit diverges."""
+    return exp(values) if 1 < len(values) <= _EXACT_ROWS else np.exp(values)  # type: ignore[no-any-return]
+
+
 def _logistic(eta: Doubles) -> Doubles:
-    odds = np.exp(eta)
+    odds = _exp(eta)
     if np.count_nonzero(beyond := np.abs(eta) > _LOGIT_BOUND):
         odds[beyond] = _EPSILON ** -np.sign(eta[beyond])
     return odds / (1 + odds)
 
 
 def _logistic_slope(eta: Doubles) -> Doubles:
-    odds = np.exp(eta)
+    odds = _exp(eta)
     slope: Doubles = odds / np.square(1 + odds)
     slope[np.abs(eta) > _LOGIT_BOUND] = _EPSILON
     return slope
@@ -66,7 +73,7 @@ def _inside(mu: Doubles) -> Doubles:
 
 LINKS = {
     "identity": Link(np.array, np.array, np.ones_like),
-    "log": Link(np.log, lambda eta: _floored(np.exp(eta)), lambda eta: _floored(np.exp(eta))),
+    "log": Link(np.log, lambda eta: _floored(_exp(eta)), lambda eta: _floored(_exp(eta))),
     "logit": Link(lambda mu: np.log(mu / (1 - mu)), _logistic, _logistic_slope),
     "probit": Link(
         _normal_quantile,
@@ -80,8 +87,8 @@ LINKS = {
     ),
     "cloglog": Link(
         lambda mu: np.log(-np.log(1 - mu)),
-        lambda eta: _inside(-np.expm1(-np.exp(eta))),
-        lambda eta: _floored(np.exp(np.minimum(eta, 700)) * np.exp(-np.exp(eta))),
+        lambda eta: _inside(-np.expm1(-_exp(eta))),
+        lambda eta: _floored(_exp(np.minimum(eta, 700)) * _exp(-_exp(eta))),
     ),
     "sqrt": Link(np.sqrt, np.square, lambda eta: 2 * eta, lambda eta: (eta > 0).all()),
     "inverse": Link(np.reciprocal, np.reciprocal, lambda eta: -1 / eta**2, np.all),
@@ -106,7 +113,7 @@ class Variance:
 
 def _y_log_ratio(y: Doubles, mu: Doubles) -> Doubles:
     """``y log(y / mu)``, which is 0 at 0."""
-    return y * np.log((y + (y == 0) * mu) / mu)
+    return y * np.log(np.where(y, y / mu, 1.0))
 
 
 def _is_positive(mu: Doubles) -> Any:

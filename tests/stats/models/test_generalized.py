@@ -34,7 +34,7 @@ def fit_both(r_oracle, seed):
     response, family_code, family = MODELS[seed % len(MODELS)]
     code, arguments = VARIANTS[seed % len(VARIANTS)]
     d, formula = random_frame(seed, rows=120), f"{response} ~ {random_terms(seed, 2, '+*')}"
-    formula = formula.removesuffix(" - 1") if "sqrt" in family_code else formula
+    formula = formula.removesuffix(" - 1") if "link" in family_code else formula
     r_oracle.eval(f"fit <- glm({formula}, {family_code}, d{code}); NULL", d=d)
     return quietly(r.glm, formula, family(), d, data_name="d", **arguments), d
 

@@ -170,5 +170,5 @@ def test_a_fit_shares_no_memory_with_its_data_or_results():
 
 def test_hat(r_oracle):
     m = np.random.default_rng(1).normal(size=(9, 2))
-    r_oracle.assert_same("hat(m)", r.hat(m), m=m)
-    r_oracle.assert_same("hat(m[, 1], FALSE)", r.hat(m[:, 0], False))
+    r_oracle.assert_same("hat(x)", r.hat(m), x=m)
+    r_oracle.assert_same("hat(x, FALSE)", r.hat(m, False))

@@ -1,5 +1,5 @@
 import pytest
-from support.model_data import assert_prints, quietly, random_frame, stripped
+from support.model_data import assert_prints, assert_same_text, quietly, random_frame
 
 import rtwin as r
 
@@ -33,7 +33,7 @@ def test_step_takes_and_prints_r_s_path(r_oracle, capsys, side, code, arguments,
         fit = r.glm(f"count ~ {side}", getattr(r, model), d, data_name="d")
     best = quietly(r.step, fit, **arguments)
     expected = r_oracle.text(f"best <- step({start}{code})", d=d)
-    assert stripped(capsys.readouterr().out.split("\n")) == stripped(expected.split("\n"))
+    assert_same_text(capsys.readouterr().out, expected)
     assert_prints(r_oracle, "best", best)
     r_oracle.assert_same("best$anova[-1]", best.anova.iloc[:, 1:], model=True)
     assert fit.anova is None

@@ -4,6 +4,9 @@ from support.model_data import assert_prints, quietly, random_frame, random_term
 
 import rtwin as r
 
+# ?qtukey promises only four decimals, and ?ptukey eight.
+TUKEY = {"model": True, "tolerance": 1e-8}
+
 
 def designed(seed):
     """A balanced experiment whose responses have one decimal, so that printing meets ties."""
@@ -41,9 +44,7 @@ def test_designed_experiments(r_oracle, side, seed):
 def test_tukey(r_oracle, seed):
     d, formula = random_frame(seed), ("y ~ g", "y ~ g * h", "y ~ s + factor(k)")[seed % 3]
     fit = r.aov(formula, d, data_name="d")
-    r_oracle.assert_same(
-        f"fit <- aov({formula}, d); TukeyHSD(fit)", r.TukeyHSD(fit), model=True, d=d
-    )
+    r_oracle.assert_same(f"fit <- aov({formula}, d); TukeyHSD(fit)", r.TukeyHSD(fit), d=d, **TUKEY)
     ours = r.TukeyHSD(fit, ordered=True, conf_level=0.9)
     assert_prints(r_oracle, "TukeyHSD(fit, ordered = TRUE, conf.level = 0.9)", ours)
 
@@ -51,7 +52,7 @@ def test_tukey(r_oracle, seed):
 def test_tukey_s_small_p_values_are_not_clipped(r_oracle):
     d = r.data_frame(y=[1, 2, 3, 1, 2, 3.2, 9, 10, 11], g=r.gl(3, 3))
     r_oracle.assert_same(
-        "TukeyHSD(aov(y ~ g, d))$g", r.TukeyHSD(r.aov("y ~ g", d))["g"], model=True, d=d
+        "TukeyHSD(aov(y ~ g, d))$g", r.TukeyHSD(r.aov("y ~ g", d))["g"], d=d, **TUKEY
     )
 
 

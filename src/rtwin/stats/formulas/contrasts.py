@@ -47,7 +47,7 @@ def contr_treatment(n: VectorLike, base: int = 1, contrasts: bool = True) -> Arr
         return _indicators(levels)
     if not 1 <= base <= len(levels):
         raise RError("baseline group number out of range")
-    return _indicators(levels)[:, np.arange(len(levels)) != int(base) - 1]  # type: ignore[no-any-return]
+    return _indicators(levels)[:, np.arange(len(levels)) != int(base) - 1]
 
 
 @public("bits")
@@ -92,11 +92,11 @@ def contr_poly(n: VectorLike, scores: VectorLike = None, contrasts: bool = True)
         raise RError(f"'scores' must be {count} different numbers")
     basis = orthogonal_basis(points - points.mean(), count - 1)
     basis /= np.sqrt((basis**2).sum(axis=0))
-    names = ["^0", ".L", ".Q", ".C", *(f"^{degree}" for degree in range(4, count))][:count]
+    powers = [f"^{degree}" for degree in range(count)]
+    if contrasts:
+        return labelled(basis[:, 1:], (None, [".L", ".Q", ".C", *powers[4:]][: count - 1]))
     basis[:, 0] = 1
-    return (
-        labelled(basis[:, 1:], (None, names[1:])) if contrasts else labelled(basis, (None, names))
-    )
+    return labelled(basis, (None, powers))
 
 
 _SCHEMES: dict[str, Callable[..., Array]] = {
@@ -120,7 +120,7 @@ def coding_of(factor: Factor, chosen: Any = None) -> str | Array:
     if len(factor.levels) < 2:
         raise RError("contrasts can be applied only to factors with 2 or more levels")
     if chosen is not None:
-        return _assigned(factor.levels, chosen, None)
+        return _assigned(factor.levels, chosen, chosen.shape[1] if np.ndim(chosen) == 2 else None)
     coding: str | Array | None = factor.contrasts
     if coding is None or (not isinstance(coding, str) and len(coding) != len(factor.levels)):
         defaults = OPTIONS["contrasts"]

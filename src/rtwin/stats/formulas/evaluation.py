@@ -93,7 +93,7 @@ class Scope:
         self.is_frame = type(data) is not dict and is_frame(data)
         if not (self.is_frame or data is None or isinstance(data, Mapping)):
             raise RError(f"'data' must be a DataFrame or a dict, not a {type(data).__name__}")
-        self.data = {} if data is None else data
+        self.data: Any = {} if data is None else data
         self.env = env or {}
         self._labels = _pandas_values().column_names(data) if self.is_frame else None
 

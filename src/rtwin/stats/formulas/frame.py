@@ -206,7 +206,7 @@ def _assembled(
             size = max((len(as_array(scope.data[name])) for name in scope.columns()), default=0)
         names = dimnames_of(values[0])[0] if values and isinstance(values[0], RArray) else None
         labels = names if terms.has_response and names is not None else size
-    env = scope.env if scope.is_frame else ChainMap(scope.data, scope.env)  # type: ignore[arg-type]
+    env = scope.env if scope.is_frame else ChainMap(scope.data, scope.env)
     return ModelFrame(terms, values, given, size, labels, settings, env)
 
 
@@ -225,7 +225,8 @@ def _keep_rows(frame: ModelFrame, rows: Integers) -> None:
 
 
 def _incomplete_rows(frame: ModelFrame) -> Array | None:
-    found = None
+    found: Array | None = None
+    absent: Any
     for value in (*frame.values, *frame.extras.values()):
         if isinstance(value, Factor):
             absent = value.codes < 0

@@ -11,8 +11,6 @@ from rtwin.core.pandas_values import row_names
 from rtwin.core.results import console_lines
 from rtwin.printing.coefficients import coefficient_lines, default_digits
 
-_SQUARES = ("Sum ", "Mean ", "Deviance")
-
 
 class AnovaTable(pd.DataFrame):
     """A DataFrame that prints as R's ``anova`` does. What is derived from it is a plain one."""
@@ -48,14 +46,15 @@ def _table_lines(
         return console_lines(pd.DataFrame(table))
     headers = list(map(str, table.columns))
     statistics = [j for j, h in enumerate(headers) if h in ("F", "F value", "Cp", "Chisq")]
+    has_p = headers[-1].startswith("Pr(")
     body = coefficient_lines(
         table.to_numpy(np.float64),
         row_names(table).tolist(),
         headers,
         digits or default_digits(2),
         statistics=statistics,
-        zap=[j for j, h in enumerate(headers) if h.startswith(_SQUARES) or h.endswith("Df")],
-        has_p=headers[-1].startswith("Pr("),
+        zap=[j for j in range(len(headers) - has_p) if j not in statistics],
+        has_p=has_p,
         signif_stars=signif_stars,
         na_print="",
         **options,

@@ -166,7 +166,11 @@ def _predict(fit: Prcomp, newdata: Any = None) -> Array:
             raise RError("no scores are available: refit with 'retx=True'")
         return fit.x.copy()
     wanted, components = dimnames_of(fit.rotation)
-    if wanted is not None and (is_frame(newdata) or dimnames_of(as_array(newdata))[-1] is not None):
+    if fit.frame is not None:
+        newdata = _frame_matrix(fit.frame.replay(newdata))
+    elif wanted is not None and (
+        is_frame(newdata) or dimnames_of(as_array(newdata))[-1] is not None
+    ):
         try:
             newdata = newdata[list(wanted)] if is_frame(newdata) else newdata[:, list(wanted)]
         except KeyError:

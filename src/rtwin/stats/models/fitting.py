@@ -12,7 +12,6 @@ from rtwin.stats.families import as_family
 from rtwin.stats.formulas.design import Design, build_design
 from rtwin.stats.formulas.evaluation import Scope
 from rtwin.stats.formulas.frame import ModelFrame, build_frame
-from rtwin.stats.formulas.tables import model_matrix
 
 # These register their methods with the generics.
 from rtwin.stats.models import (  # noqa: F401
@@ -51,13 +50,11 @@ def prepared(arguments: Mapping[str, Any]) -> tuple[ModelFrame, Design]:
     return frame, design
 
 
-def _finish(fit: Model, singular_ok: bool, x: bool, method: str, only_method: str) -> None:
+def _check(fit: Model, singular_ok: bool, method: str, only_method: str) -> None:
     if method != only_method:
         raise RError(f"method = {method!r} is not implemented, only {only_method!r}")
     if not singular_ok and fit.rank < len(fit.estimates):
         raise RError("singular fit encountered")
-    if x:
-        fit.x = model_matrix(fit)
 
 
 @public("close")
@@ -85,7 +82,8 @@ def lm(
     ``data`` is a DataFrame or a dict of vectors, and ``env`` a dict of further variables and
     functions. ``subset``, ``weights`` and ``offset`` are vectors, or R code in a string. Rows with
     NA are dropped, and a column that depends on earlier ones gets the coefficient NA.
-    The ``Call:`` line shows ``data_name``, or else the R code given as ``call``.
+    The ``Call:`` line shows ``data_name``, or else the R code given as ``call``. A fit always has
+    the fields that ``model``, ``x``, ``y`` and ``qr`` ask for.
     """
     arguments = {
         "formula": formula,
@@ -101,9 +99,7 @@ def lm(
         "singular_ok": singular_ok and None,
     }
     fit = LinearModel(ModelCall(lm, arguments, data_name, call), *prepared(arguments))
-    _finish(fit, singular_ok, x, method, "qr")
-    if y:
-        fit.y = fit.by_row(fit.response)
+    _check(fit, singular_ok, method, "qr")
     return fit
 
 
@@ -175,7 +171,7 @@ def glm(
     first = None if start is None else as_doubles(start)
     origin = ModelCall(glm, arguments, data_name, call)
     fit = GeneralizedModel(origin, *prepared(arguments), chosen, first, settings)
-    _finish(fit, singular_ok, x, method, "glm.fit")
+    _check(fit, singular_ok, method, "glm.fit")
     return fit
 
 

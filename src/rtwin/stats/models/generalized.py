@@ -67,9 +67,17 @@ class GeneralizedModel(Model):
         )
         self.scored = scored = score(problem, design.matrix, start, self._extra("etastart", None))
         self.decomposition, self.used = scored.decomposition, scored.used
-        self.estimates, self.raw_effects, self.means = scored.estimates, scored.effects, scored.mu
-        self.deviance, self.iter = scored.deviance, scored.iterations
+        self.estimates, self.raw_effects = scored.estimates, scored.effects
+        self.iter = scored.iterations
         self.converged, self.boundary = scored.converged, scored.boundary
+
+    @property
+    def means(self) -> Doubles:
+        return self.scored.mu
+
+    @property
+    def deviance(self) -> float:
+        return self.scored.deviance
 
     def _extra(self, name: str, default: Any) -> Any:
         extras = self.frame.extras
@@ -171,10 +179,6 @@ class GeneralizedModel(Model):
     @property
     def prior_weights(self) -> Array:
         return self.by_row(self.problem.weights)
-
-    @property
-    def y(self) -> Array:
-        return self.by_row(self.response)
 
     def console_lines(self, digits: int | None = None) -> list[str]:  # type: ignore[override]
         digits = digits or default_digits()

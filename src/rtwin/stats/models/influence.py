@@ -38,7 +38,7 @@ class _Influence:
     def sigmas(self, errors: Doubles) -> Doubles:
         """The residual standard deviation without each row."""
         own = np.where(self.hat < 1, errors * errors / (1 - self.hat), 0)
-        return np.sqrt((errors @ errors - own) / (self.fit.df_residual - 1))  # type: ignore[no-any-return]
+        return np.sqrt((errors @ errors - own) / (self.fit.df_residual - 1))
 
     def named(self, values: Doubles, filler: float = NA) -> Array:
         values[np.isinf(values)] = math.nan

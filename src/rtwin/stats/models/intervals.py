@@ -108,11 +108,12 @@ def _spline(x: Doubles, y: Doubles, at: Doubles) -> Doubles:
         third = np.diff(np.diff(slopes) / (x[2:] - x[:-2])) / (x[3:] - x[:-3])
         right[0], right[-1] = third[0] * gaps[0], third[-1] * gaps[-1]
     sigma = np.linalg.solve(system, right)  # a sixth of the second derivatives
-    i = (x.searchsorted(at, "right") - 1).clip(0, count - 2)
-    after = (at - x[i]) / gaps[i]
+    k = (x.searchsorted(at, "right") - 1).clip(0, count - 2)
+    after = (at - x[k]) / gaps[k]
     before = 1 - after
-    bend = (after**3 - after) * sigma[i + 1] + (before**3 - before) * sigma[i]
-    return after * y[i + 1] + before * y[i] + gaps[i] ** 2 * bend  # type: ignore[no-any-return]
+    bend = (after**3 - after) * sigma[k + 1] + (before**3 - before) * sigma[k]
+    heights: Doubles = after * y[k + 1] + before * y[k] + gaps[k] ** 2 * bend
+    return heights
 
 
 def _crossings(values: Doubles, roots: Doubles, cutoffs: Doubles) -> Doubles:
@@ -139,4 +140,4 @@ def _profile_intervals(
         if column in fit.decomposition.estimable:
             bounds[i] = _crossings(*_profile(fit, column, errors[column], limit), cutoffs)
     table = labelled(bounds, ([names[j] for j in rows], _headers(tails)))
-    return table[0] if len(rows) == 1 else table  # type: ignore[no-any-return]
+    return table[0] if len(rows) == 1 else table

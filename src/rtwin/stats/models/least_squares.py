@@ -106,7 +106,7 @@ class Decomposition:
         """The part of y that these effects make up; from ``rank`` on, they are the residuals."""
         part = np.zeros(self.size)
         part[start:stop] = effects[start:stop]
-        return self._reflect(part, range(self.rank - 1, -1, -1))
+        return self._reflect(part, range(min(self.rank, stop or self.size) - 1, -1, -1))
 
     def coefficients(self, effects: Doubles, aliased: float = NA) -> Doubles:
         """The solution, in the original order of the columns."""

@@ -1,8 +1,9 @@
 """A fitted linear model (Chambers and Hastie 1992, Statistical Models in S, ch. 4)."""
 
+import abc
 import functools
 import math
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from rtwin.stats.formulas.deparse import deparse
 from rtwin.stats.formulas.design import Design
 from rtwin.stats.formulas.factors import Factor
 from rtwin.stats.formulas.frame import ModelFrame, as_numbers
-from rtwin.stats.formulas.tables import frame_as_data_frame
+from rtwin.stats.formulas.tables import frame_as_data_frame, model_matrix
 from rtwin.stats.models.calls import ModelCall
 from rtwin.stats.models.least_squares import Decomposition, ratio, total
 
@@ -82,7 +83,7 @@ class Solution:
         return weighted if self.roots is None else weighted / self.roots
 
 
-class Model(RResult):
+class Model(RResult, abc.ABC):
     """What linear and generalized linear fits share. Plain arrays serve the methods."""
 
     origin: ModelCall
@@ -95,13 +96,35 @@ class Model(RResult):
     case_weights: Doubles | None  # as the user gave them
     used: Array | None  # the rows of the decomposition, unless it has all
     raw_effects: Doubles
-    means: Doubles
-    deviance: float
-    dispersion: float
-    weighted_errors: Doubles
-    x: Array | None = None  # the design matrix, if it was asked for
-    y: Any = None
     anova: Any = None  # the path that `step` took to this model
+
+    @property
+    @abc.abstractmethod
+    def means(self) -> Doubles:
+        """The fitted values."""
+
+    @property
+    @abc.abstractmethod
+    def weighted_errors(self) -> Doubles:
+        """The residuals whose squares add up to the deviance."""
+
+    @property
+    @abc.abstractmethod
+    def deviance(self) -> float:
+        """For least squares, the residual sum of squares."""
+
+    @property
+    @abc.abstractmethod
+    def dispersion(self) -> float:
+        """For least squares, the residual variance."""
+
+    @property
+    def x(self) -> Array:
+        return model_matrix(self)
+
+    @property
+    def y(self) -> Array:
+        return self.by_row(self.response)
 
     def r_fields(self) -> dict[str, Any]:
         fields = super().r_fields()
@@ -151,7 +174,7 @@ class Model(RResult):
 
     @property
     def rank(self) -> int:
-        return self.decomposition.rank
+        return int(self.decomposition.rank)
 
     @property
     def observations(self) -> int:
@@ -228,7 +251,7 @@ class Model(RResult):
 class LinearModel(Model):
     """The result of `lm`, with R's fields: ``coefficients``, ``residuals``, ``fitted_values``..."""
 
-    r_class: Any = ("lm",)
+    r_class: ClassVar[tuple[str, ...]] = ("lm",)
     field_names = (
         *("coefficients", "residuals", "effects", "weights", "rank", "fitted.values", "assign"),
         *("qr", "df.residual", "na.action", "offset", "contrasts", "xlevels", "call", "terms"),
@@ -259,7 +282,6 @@ class LinearModel(Model):
 
     @functools.cached_property
     def means(self) -> Doubles:
-        """The fitted values."""
         explained = self.target - self.errors
         return explained if self.offset is None else explained + self.offset
 
@@ -270,13 +292,11 @@ class LinearModel(Model):
 
     @functools.cached_property
     def deviance(self) -> float:
-        """The residual sum of squares."""
         squares = self.errors * self.errors
         return total(squares if self.case_weights is None else self.case_weights * squares)
 
     @property
     def dispersion(self) -> float:
-        """The residual variance."""
         return ratio(self.deviance, self.df_residual)
 
     @property

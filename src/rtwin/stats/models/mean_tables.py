@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from rtwin.core.arrays import Array, dimnames_of, labelled, string_array
+from rtwin.base.means import mean
+from rtwin.core.arrays import Array, Doubles, dimnames_of, labelled, string_array
 from rtwin.core.conditions import RError, match_arg, warn
 from rtwin.core.levels import public
 from rtwin.core.missing import NA
@@ -30,7 +31,7 @@ class TermTable:
     def replication(self) -> Any:
         """One number if all cells are alike."""
         counts = np.asarray(self.counts)
-        return counts.max() if counts.min() == counts.max() else self.counts.astype(np.float64)
+        return counts.max() if counts.min() == counts.max() else self.counts * 1.0
 
 
 def factor_terms(fit: Any, wanted: VectorLike, function: str) -> list[int]:
@@ -57,21 +58,34 @@ def factor_terms(fit: Any, wanted: VectorLike, function: str) -> list[int]:
     return [usable[label] for label in chosen]
 
 
+def _added(vectors: list[Doubles]) -> Doubles:
+    """Summing column by column, then term by term, rounds ties in a table as R does."""
+    return np.array(vectors).T @ np.ones(len(vectors))
+
+
+def _projection(fit: VarianceModel, number: int) -> Doubles | None:
+    """The part of the response that one term explains; 0 is the intercept."""
+    decomposition = fit.decomposition
+    steps = np.flatnonzero(fit.assign[decomposition.estimable] == number).tolist()
+    parts = [decomposition.projection(fit.raw_effects, step, step + 1) for step in steps]
+    return _added(parts) if parts else None
+
+
 def term_table(fit: VarianceModel, term: int, *, means: bool) -> TermTable:
     """Cell averages of the term's projection, to which means add those of its margins."""
-    terms, decomposition = fit.frame.terms, fit.decomposition
+    terms = fit.frame.terms
     members = terms.members[term]
     included = [term + 1]
     if means:
         included = [0, *(t for t, other in enumerate(terms.members, 1) if {*other} <= {*members})]
-    effects = fit.raw_effects[: fit.rank] * np.isin(fit.assign[decomposition.estimable], included)
-    projection = decomposition.projection(np.append(effects, np.zeros(fit.df_residual)), 0)
+    projection = _added([part for t in included if (part := _projection(fit, t)) is not None])
     factors = [fit.frame.values[v] for v in members]
     shape = [len(factor.levels) for factor in factors]
     cells = np.ravel_multi_index([factor.codes for factor in factors], shape)
     counts = np.bincount(cells, minlength=math.prod(shape))
-    averages = np.bincount(cells, projection, len(counts)) / np.maximum(counts, 1)
-    averages[counts == 0] = NA
+    sums = np.zeros(len(counts), np.longdouble)
+    np.add.at(sums, cells, projection.astype(np.longdouble))
+    averages = np.where(counts, (sums / np.maximum(counts, 1)).astype(np.float64), NA)
     levels, names = [factor.levels for factor in factors], [terms.names[v] for v in members]
     return TermTable(
         *(labelled(a.reshape(shape), levels, axis_names=names) for a in (averages, counts))
@@ -101,10 +115,10 @@ class ModelTables(RResult):
     r_class = ("tables_aov", "list.of")
 
     def __init__(
-        self, tables: dict[str, TermTable], mean: float | None, kind: str, variance: float | None
+        self, tables: dict[str, TermTable], grand: float | None, kind: str, variance: float | None
     ) -> None:
-        self._tables, self._mean, self._kind = tables, mean, kind
-        self.tables: dict[str, Any] = {} if mean is None else {"Grand mean": mean}
+        self._tables, self._mean, self._kind = tables, grand, kind
+        self.tables: dict[str, Any] = {} if grand is None else {"Grand mean": grand}
         self.tables |= {label: table.values for label, table in tables.items()}
         self.n: Any = {label: table.replication for label, table in tables.items()}
         self.se = None
@@ -147,5 +161,5 @@ def model_tables(
         x.frame.terms.labels[term]: term_table(x, term, means=kind == "means")
         for term in factor_terms(x, cterms, "model_tables")
     }
-    mean = float(x.target.mean()) if kind == "means" and x.has_intercept else None
-    return ModelTables(tables, mean, kind, x.dispersion if se else None)
+    grand = mean(_projection(x, 0)) if kind == "means" and x.has_intercept else None
+    return ModelTables(tables, grand, kind, x.dispersion if se else None)

@@ -134,7 +134,7 @@ def _predict_linear(
     if not se_fit:
         return prediction
     errors = points.named(np.sqrt(variances))
-    is_bare = (newdata is None and fit.case_weights is None) or len(errors) == 1
+    is_bare = (newdata is None and fit.case_weights is None) or 1 in (len(errors), fit.rank)
     return {
         "fit": prediction,
         "se.fit": result(np.asarray(errors)) if is_bare else errors,
@@ -175,6 +175,6 @@ def _predict_generalized(
         errors = np.sqrt(points.unscaled_variances()) * scale
         if kind == "response":
             errors *= np.abs(link.slope(eta))
-    is_bare = kind == "link" and len(errors) == 1
+    is_bare = (kind == "link" or fit.family.link == "identity") and 1 in (len(errors), fit.rank)
     shown = result(errors) if is_bare else points.named(errors)
     return {"fit": prediction, "se.fit": shown, "residual.scale": scale}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 import rtwin
-from rtwin.core.arrays import Doubles
+from rtwin.core.arrays import Array, Doubles
 from rtwin.core.conditions import RError, warn
 from rtwin.core.missing import NA
 from rtwin.stats.families import VARIANCES, Family
@@ -48,8 +48,8 @@ def read_response(frame: ModelFrame, family: Family) -> Response:
     return Response(y, weights, start(y, weights))
 
 
-def _is_fractional(values: Doubles, slack: float) -> np.ndarray:
-    return np.abs(values - np.rint(values)) > slack  # type: ignore[no-any-return]
+def _is_fractional(values: Doubles, slack: float) -> Array:
+    return np.abs(values - np.rint(values)) > slack
 
 
 def _proportions(frame: ModelFrame, weights: Doubles, *, warns: bool) -> Response:

@@ -143,8 +143,11 @@ def score(
     estimates[decomposition.pivot[decomposition.rank :]] = NA
     if not matrix.shape[1]:
         iterations = 0
-    last_step = decomposition, effects, roots, used
-    scored = Scored(estimates, *point[1:], *last_step, iterations, converged, scorer.boundary)
+    reached, last_step = (
+        (point.eta, point.mu, point.deviance),
+        (decomposition, effects, roots, used),
+    )
+    scored = Scored(estimates, *reached, *last_step, iterations, converged, scorer.boundary)
     _warn_of_trouble(scored, problem.family.family)
     return scored
 

@@ -34,10 +34,10 @@ def require_fit(fit: Any) -> None:
 def extractAIC(fit: Any, scale: float = 0, k: float = 2) -> Doubles:
     """The number of coefficients and the AIC that `step` uses; for an `lm`, without constants."""
     require_fit(fit)
+    count = fit.frame.size - fit.df_residual
     if isinstance(fit, GeneralizedModel):
-        return np.array([fit.rank, fit.aic + (k - 2) * fit.rank])
-    misfit = _misfits(np.array([fit.deviance]), fit.frame.size, scale)[0]
-    return np.array([fit.rank, misfit + k * fit.rank])
+        return np.array([count, fit.aic + (k - 2) * count])
+    return np.array([count, _misfits(np.array(fit.deviance), fit.frame.size, scale) + k * count])
 
 
 @np.errstate(divide="ignore")
@@ -86,7 +86,8 @@ def _refitted(fit: Model, matrix: Doubles) -> tuple[int, float]:
 class Changes(NamedTuple):
     """The fit itself, and then each change to it. ``sign`` is -1 for dropping and 1 for adding."""
 
-    fit: Any
+    fit: Any  # on the rows that all the changes have
+    original: Any
     labels: Sequence[str]
     ranks: Doubles
     deviances: Doubles
@@ -108,12 +109,13 @@ def deletions(fit: Model, labels: Sequence[str]) -> Changes:
         raise RError(f"scope is not a subset of term labels: the model has no '{unknown[0]}'")
     matrix, assign = fit.design.matrix, fit.assign
     fits = [_refitted(fit, matrix[:, assign != own.index(label) + 1]) for label in labels]
-    return Changes(fit, labels, *np.array([(fit.rank, fit.deviance), *fits], np.float64).T, -1)
+    ranks, deviances = np.array([(fit.rank, fit.deviance), *fits], np.float64).T
+    return Changes(fit, fit, labels, ranks, deviances, -1)
 
 
 def additions(fit: Model, labels: Sequence[str]) -> Changes:
     """Refit with the columns of each further term, on the rows that all of them have."""
-    added = parse_formula(f"~ . + {' + '.join(labels)}")
+    original, added = fit, parse_formula(f"~ . + {' + '.join(labels)}")
     widest = updated_formula(fit.frame.terms.formula, added)
     frame, design = prepared({**fit.origin.arguments, "formula": widest})
     numbers = {term: number for number, term in enumerate(term_sets(frame.terms), 1)}
@@ -131,12 +133,13 @@ def additions(fit: Model, labels: Sequence[str]) -> Changes:
         fits.append(
             _refitted(fit, design.matrix[:, is_own | np.equal(design.assign, numbers[term])])
         )
-    return Changes(fit, labels, *np.array(fits, np.float64).T, 1)
+    ranks, deviances = np.array(fits, np.float64).T
+    return Changes(fit, original, labels, ranks, deviances, 1)
 
 
 def _f_columns(changes: Changes) -> dict[str, Doubles]:
     df, deviances = changes.df, changes.deviances
-    larger_df = changes.fit.df_residual - df * (changes.sign > 0)
+    larger_df = changes.original.df_residual - df * (changes.sign > 0)
     variances = (deviances if changes.sign > 0 else deviances[0]) / larger_df
     f = np.maximum(changes.gains(deviances), 0) / df / variances
     f[~(df > 0)] = NA
@@ -160,10 +163,10 @@ def _linear_columns(changes: Changes, scale: float, test: str, k: float) -> dict
 
 
 def _generalized_columns(changes: Changes, scale: float, test: str, k: float) -> dict[str, Doubles]:
-    fit, deviances = changes.fit, changes.deviances
+    fit, deviances, size = changes.original, changes.deviances, changes.fit.frame.size
     dispersion, family = scale or fit.dispersion, fit.family.family
     is_normal = family == "gaussian"
-    misfits = _misfits(deviances, fit.frame.size, scale) if is_normal else deviances / dispersion
+    misfits = _misfits(deviances, size, scale) if is_normal else deviances / dispersion
     columns = {"Df": changes.df, "Deviance": deviances}
     if not math.isnan(own := extractAIC(fit, k=k)[1]):
         criteria = misfits + k * changes.ranks

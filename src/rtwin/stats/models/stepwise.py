@@ -82,7 +82,7 @@ class _Search:
                 {n: c[order] for n, c in columns.items()}, [rows[i] for i in order], ()
             )
             self.say(console_lines(table))
-        return rows[order[0]] if order[0] else None
+        return rows[int(order[0])] if order[0] else None
 
 
 def _bounds(fit: Model, scope: Any) -> tuple[_TermSets, _TermSets]:

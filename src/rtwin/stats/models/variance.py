@@ -55,9 +55,10 @@ def terms_lines(
         lines.append(f"Residual standard error: {sigma}")
     if not terms:
         return lines
-    count, triangle = len(decomposition.pivot), np.abs(decomposition.triangle())
-    if decomposition.rank < count:
-        lines.append(f"{count - decomposition.rank} out of {count} effects not estimable")
+    count, rank = len(decomposition.pivot), decomposition.rank
+    triangle = np.abs(decomposition.triangle()[:rank, :rank])
+    if rank < count:
+        lines.append(f"{count - rank} out of {count} effects not estimable")
     is_balanced = np.triu(triangle, 1).sum() <= _BALANCE_TOLERANCE * triangle.trace()
     return [*lines, f"Estimated effects {'are balanced' if is_balanced else 'may be unbalanced'}"]
 
