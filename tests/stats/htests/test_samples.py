@@ -49,7 +49,7 @@ def test_t_test_edges(r_oracle, x):
 
 
 def test_wilcox_test(r_oracle):
-    for i, rng, x, y in [*pairs(2, 240), *pairs(3, 12, (45, 80))]:
+    for i, rng, x, y in [*pairs(2, 240), *pairs(12, 240, (3, 9)), *pairs(3, 12, (45, 80))]:
         options = {"alternative": SIDES[i % 3], "mu": [0, 0.5][i % 7 == 0], "conf_int": i % 5 < 3}
         options |= [{}, {"paired": True}, {}, {"correct": False, "exact": False}][i % 4]
         options |= {"digits_rank": 2} if i % 11 == 0 else {}

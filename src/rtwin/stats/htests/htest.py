@@ -90,6 +90,7 @@ def _figures(fields: dict[str, Any], digits: int) -> str:
         texts = format_elements(values, max(1, digits - 2))
         parts += [f"{name} = {text}" for name, text in zip(values.names, texts, strict=True)]
     (p,) = p_value_texts([fields["p.value"]], max(1, digits - 3))
+    p = "TRUE" if fields["p.value"] is True else p
     return ", ".join([*parts, f"p-value {p if p.startswith('<') else f'= {p}'}"])
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 import rtwin
-from rtwin.core.arrays import Array, Doubles, Integers
+from rtwin.core.arrays import Array, Doubles
 from rtwin.core.conditions import RError, warn
 from rtwin.core.kernels import Entry
 from rtwin.core.levels import public
@@ -62,9 +62,7 @@ def _two_sided_exact_p(d: float, n: int) -> float:
     matrix[-1, 0] += max(2 * h - 1, 0) ** m
     matrix *= np.exp(-log_factorials(m))[np.maximum(steps, 0)]
     # The factor n! / n^n is spread over the n powers, so that none overflows.
-    scale = math.exp(
-        math.log(math.factorial(n) / n**n) / n if n < 700 else math.lgamma(n + 1) / n - math.log(n)
-    )
+    scale = math.exp(float(np.log(np.arange(1, n + 1) / n).mean()))
     return 1 - float(np.linalg.matrix_power(matrix * scale, n)[k - 1, k - 1])
 
 
@@ -122,17 +120,17 @@ def _two_samples(
     order = pooled.argsort()
     is_step = np.append(pooled[order[1:]] != pooled[order[:-1]], True)
 
-    def largest(gaps: Integers) -> Any:
+    def largest(gaps: Array) -> Any:
         return (np.abs(gaps) if both else gaps).max(axis=-1)
 
-    limit = int(largest(np.where(order < m, n, -m).cumsum()[is_step]))
-    d = limit / (m * n)
+    d = float(largest(np.where(order < m, 1 / m, -1 / n).cumsum(dtype=np.longdouble)[is_step]))
+    limit = round(d * m * n)
     if m * n < 10000 if exact is None else exact:
         chance = _CROSSING_CHANCE.for_size(m * n)(m, n, limit, both, is_step, np.zeros(n + 1))
         return d, chance, "Exact"
     if replicates:
         ties = np.diff(np.flatnonzero(is_step), prepend=-1)
-        sizes, weights = np.array([(m, n), (n, -m)])[:, :: -1 if alternative == "less" else 1]
+        sizes, weights = np.array([(m, n), (n, -m)])
         p = simulated_p(
             ties, sizes, replicates, lambda t: largest((t @ weights).cumsum(axis=1)) >= limit
         )

@@ -143,8 +143,6 @@ def _checked_groups(
 def _score_limit(x: float, n: float, z: float) -> float:
     """Wilson's limit: the upper one for a positive ``z``, and the lower for a negative."""
     share, pull = x / n, z * z / (2 * n)
-    if not 0 < share < 1:
-        return min(max(share, 0), 1)
     reach = z * math.sqrt(share * (1 - share) / n + pull / (2 * n))
     return (share + pull + reach) / (1 + 2 * pull)
 

@@ -93,7 +93,9 @@ def _exact_interval(
     if y is None:
         shifts = np.sort(np.add.outer(x, x)[np.tri(x.size, dtype=bool)]) / 2
         depth = int(qsignrank(alpha / sides, x.size)) or 1
-        achieved = sides * psignrank(depth - 1, x.size)
+        # R scales the count by exp(-n log 2), which decides how a level such as 0.875 rounds.
+        scale = math.ldexp(math.exp(-x.size * math.log(2)), x.size)
+        achieved = sides * psignrank(depth - 1, x.size) * scale
     else:
         shifts = np.sort(np.subtract.outer(x, y), axis=None)
         depth = int(qwilcox(alpha / sides, x.size, y.size)) or 1
@@ -116,7 +118,8 @@ def _reachable_alpha(top: float, bottom: float, alternative: str, alpha: float) 
     while alpha < 1:
         tail = alpha / 2 if alternative == "two.sided" else alpha
         has_lower = alternative == "less" or top >= qnorm(tail, lower_tail=False)
-        if has_lower and (alternative == "greater" or bottom <= qnorm(tail)):
+        # R asks for half of alpha at this end even for a one-sided interval.
+        if has_lower and (alternative == "greater" or bottom <= qnorm(alpha / 2)):
             return alpha
         alpha *= 2
     return 1.0

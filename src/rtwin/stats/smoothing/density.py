@@ -89,7 +89,18 @@ class Density(RResult):
         bandwidth = format(self.bw, f"{digits + 1}.{digits}g" if digits else ".4g")
         data = f"Data: {self.data_name} ({self.n} obs.);\tBandwidth 'bw' = {bandwidth}"
         table = console_lines(summary(pd.DataFrame({"x": self.x, "y": self.y})))
-        return ["", "Call:", f"\t{self.call}", "", data, "", *table]
+        return ["", "Call:", f"\t{_as_printed(self.call)}", "", data, "", *table]
+
+
+def _as_printed(call: str) -> str:
+    """R breaks a long call into indented lines, and then joins them."""
+    from rtwin.stats.formulas.deparse import deparse_lines
+    from rtwin.stats.formulas.syntax import parse_expression
+
+    try:
+        return "".join(deparse_lines(parse_expression(call)))
+    except RError:  # `data_name` may be any text
+        return call
 
 
 def _checked_weights(weights: VectorLike, absent: Any, subdensity: bool) -> Doubles:
