@@ -92,9 +92,7 @@ def barplot(
         space = (0, 1) if is_matrix and beside else 0.2
     rights, widths = _bar_edges(heights.shape, side_by_side, width, space)
     middles = rights - widths / 2
-    returned = (
-        middles.reshape(heights.shape, order="F") if is_matrix and beside else result(middles)
-    )
+    returned = middles.reshape(heights.shape, order="F") if side_by_side else result(middles)
     if not plot:
         return returned
     log_call("barplot", height=heights, midpoints=middles)

@@ -24,6 +24,7 @@ from rtwin.core.vectors import (
 from rtwin.graphics.colours import as_colours, codes_or_values
 from rtwin.graphics.coordinates import is_formula, positions
 from rtwin.graphics.devices import current_device, log_call, plotting
+from rtwin.graphics.invisible import InvisibleList
 from rtwin.graphics.labels import as_labels
 from rtwin.graphics.margins import annotate, draw_axis, draw_box
 from rtwin.graphics.primitives import draw_points, draw_polygons
@@ -179,11 +180,10 @@ def boxplot(
             _draw_outliers(style, parts, summary, places, horizontal)
         shown_labels = labels if parts.get("show_names", len(stats) > 1) else None
         _surround(style, samples, places, shown_labels, horizontal, titled=not add)
-    if len(stats) == 1 and names is None and not (is_list(x) or is_frame(x) or samples.groups):
-        labels = [""]
-    return {
-        name: result(value) for name, value in (summary | {"names": string_array(labels)}).items()
-    }
+    summary["names"] = string_array(labels)
+    return (InvisibleList if plot else dict)(
+        {name: result(value) for name, value in summary.items()}
+    )
 
 
 def _joined(vectors: tuple[Array, ...]) -> Array:
@@ -304,7 +304,8 @@ def stripchart(
     if args and not is_formula(x):
         method, args = args[0], ()
     method = match_arg(method, ("overplot", "jitter", "stack"), "method")
-    samples = samples_of(x, args, named, drop=False)
+    is_matrix = isinstance(x, np.ndarray) and x.ndim > 1
+    samples = samples_of(as_doubles(x) if is_matrix else x, args, named, drop=False)
     groups = [np.array(values) for values in samples.values]
     log_call("stripchart", x=np.concatenate(groups))
     style, places, device = style_of(named, pch=0), _places(at, len(groups)), current_device()
@@ -313,7 +314,13 @@ def stripchart(
         spread = {"overplot": (0, 0), "jitter": (-2 * jitter, 2 * jitter), "stack": (0, 0.5)}[
             method
         ]
-        span = (1 + spread[0], count + spread[1]) if count > 1 else (1, 1)
+        span = (
+            (1 + spread[0], count + spread[1])
+            if count > 1
+            else (0, 2)
+            if method == "stack"
+            else (1, 1)
+        )
         extent = finite_range(np.concatenate(groups))
         open_plot(style, *((span, extent) if vertical else (extent, span)))
         titled = samples._replace(response=dlab or samples.response, groups=glab or "")

@@ -16,8 +16,9 @@ from matplotlib.transforms import Affine2D, IdentityTransform, ScaledTranslation
 
 from rtwin.graphics import shapes
 from rtwin.graphics.colours import TRANSPARENT
-from rtwin.graphics.labels import text_height, text_width
+from rtwin.graphics.labels import text_height, text_width, tick_labels
 from rtwin.graphics.lettering import as_matplotlib, placement, text_properties, typeface
+from rtwin.graphics.merging import merged
 from rtwin.graphics.shapes import Dashes, Frame, Pen, Shape
 from rtwin.graphics.symbols import RADIUS, outline
 from rtwin.graphics.window import to_inches, user_limits
@@ -39,8 +40,8 @@ class Canvas:
         self.drawn = 0
 
     def catch_up(self, listed: list[tuple[Frame, Shape]]) -> Figure:
-        for frame, shape in listed[self.drawn :]:
-            self.drawn += 1
+        fresh, self.drawn = listed[self.drawn :], len(listed)
+        for frame, shape in merged(fresh):
             if isinstance(shape, shapes.Drawing):
                 shape.draw(self.figure)
                 continue
@@ -254,9 +255,9 @@ def _draw_texts(texts: shapes.Texts, panel: _Panel) -> None:
             axis.set_label_coords(x, y, transform)
 
 
-def _legible(axis: shapes.Axis, inches: list[float]) -> list[str]:
+def _legible(axis: shapes.Axis, texts: list[str], inches: list[float]) -> list[str]:
     """The labels, less each that would crowd the one before."""
-    size, labels, edge = axis.font.size / 72, list(axis.labels), -math.inf
+    size, labels, edge = axis.font.size / 72, list(texts), -math.inf
     for i in sorted(range(len(labels)), key=inches.__getitem__):
         half = size * (text_height if axis.across else text_width)(labels[i]) / 2
         if labels[i] and inches[i] - half - edge >= axis.gap * size * text_width("m"):
@@ -283,7 +284,8 @@ def _draw_axis(axis: shapes.Axis, panel: _Panel) -> None:
         axes = panel.blank(axes.inset_axes((0, 0, 1, 1)))
     ticks = [axis.at[i] for i in kept]
     inches = to_inches(panel.frame, direction, np.array(ticks)).tolist()
-    labels = _legible(axis._replace(labels=[axis.labels[i] for i in kept]), inches)
+    texts = tick_labels(axis.at, axis.labels) if isinstance(axis.labels, int) else axis.labels
+    labels = _legible(axis, [texts[i] for i in kept], inches)
     widths = [max(width, 0) * _POINTS_A_WIDTH for width in pen.widths]
     spine = axes.spines[name]
     spine.set(visible=True, color=pen.colours[0], linewidth=widths[0])

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from rtwin.core.arrays import labelled, named, names_of, string_array
+from rtwin.core.arrays import Doubles, labelled, named, names_of, string_array
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
+from rtwin.core.missing import NA
 from rtwin.core.vectors import Value, VectorLike, as_doubles, as_vector, is_factor, recycled, result
 
 # Colours travel as "#RRGGBBAA".
@@ -57,20 +58,28 @@ def _one_colour(value: Any) -> str:
     return _from_text(_palette[(int(value) - 1) % len(_palette)])
 
 
+def factor_codes(factor: Any) -> Doubles:
+    codes = getattr(factor, "array", factor).codes
+    return np.where(codes < 0, NA, codes + 1.0)
+
+
 def codes_or_values(value: VectorLike) -> list[Any]:
     """The elements of a parameter such as ``col`` or ``pch``; a factor gives its codes."""
     if type(value) in (str, int, float):
         return [value]
     if is_factor(value):
-        codes = getattr(value, "array", value).codes
-        return list(np.where(codes < 0, np.nan, codes + 1.0).tolist())
+        return list(factor_codes(value).tolist())
     return list(np.asarray(as_vector(value)).tolist())
 
 
 def as_colours(value: VectorLike) -> list[str]:
     """Names, hexadecimal codes, palette numbers or a factor, as "#RRGGBBAA"."""
-    if type(value) is str:
+    if type(value) in (str, int, float):
         return [_one_colour(value)]
+    if is_factor(value):
+        factor = getattr(value, "array", value)
+        by_code = [*map(_one_colour, range(1, len(factor.dtype.categories) + 1)), TRANSPARENT]
+        return list(np.array(by_code, object)[factor.codes].tolist()) or [TRANSPARENT]
     values = codes_or_values(value)
     known = {item: _one_colour(item) for item in set(values) if item == item}
     return [known.get(item, TRANSPARENT) for item in values] or [TRANSPARENT]
@@ -86,6 +95,9 @@ def hexadecimal(
     channels: Sequence[VectorLike], top: float = 1, what: str = "color intensity"
 ) -> Any:
     """Codes for vectors of red, green, blue and perhaps alpha, each from 0 to ``top``."""
+    if top == 1 and all(type(v) in (float, int) and 0 <= v <= 1 for v in channels):
+        code = bytes([int(255 * v + 0.5) for v in channels]).hex().upper()
+        return np.array(("#" + code,), object)
     columns = [as_doubles(channel) for channel in channels]
     count = max(map(len, columns)) if all(map(len, columns)) else 0
     levels = np.array([c if len(c) == count else recycled(c, count) for c in columns]).T
@@ -94,9 +106,9 @@ def hexadecimal(
     valid = (levels >= 0) & (levels <= limit)
     if not valid.all():
         raise RError(f"{what} {levels[~valid][0]:g}, not in [0,{limit}]")
-    digits = (levels * (255 // limit) + 0.5).astype(np.uint8).tobytes().hex().upper()
-    width = 2 * len(columns)
-    return string_array(["#" + digits[i : i + width] for i in range(0, len(digits), width)])
+    packed = (levels * (255 // limit) + 0.5).astype(np.uint8).tobytes()
+    codes = "#" + packed.hex(" ", len(columns)).upper().replace(" ", " #")
+    return string_array(codes.split() if packed else ())
 
 
 @public("text")

@@ -7,6 +7,7 @@ import numpy as np
 from rtwin.core.arrays import Doubles, dimnames_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.lists import is_list
+from rtwin.core.missing import NA
 from rtwin.core.results import RResult
 from rtwin.core.vectors import (
     VectorLike,
@@ -15,9 +16,8 @@ from rtwin.core.vectors import (
     coerce,
     is_factor,
     is_frame,
-    recycled,
 )
-from rtwin.graphics.colours import codes_or_values
+from rtwin.graphics.colours import factor_codes
 
 
 class Coordinates(NamedTuple):
@@ -34,7 +34,7 @@ def positions(value: VectorLike) -> Doubles:
     if type(value) is float or type(value) is int:
         return np.array((value,), np.float64)
     if is_factor(value):
-        return np.array(codes_or_values(value), np.float64)
+        return factor_codes(value)
     return np.array(as_doubles(coerce(as_array(value), "double")))
 
 
@@ -73,6 +73,8 @@ def xy_coordinates(
     x: VectorLike, y: VectorLike, *, log: str = "", name: str = "x", recycle: bool = False
 ) -> Coordinates:
     """Two vectors; or one, against its index; or a matrix, data frame or list that holds both."""
+    if is_formula(x):
+        raise RError("a formula is not implemented here: give x and y")
     if y is None:
         x, y, xlab, ylab = _from_one(x, name)
     else:
@@ -85,7 +87,7 @@ def xy_coordinates(
     for axis, values in (("x", across), ("y", up)) if log else ():
         if axis in log and (count := int(np.count_nonzero(values <= 0))):
             warn(f"{count} {axis} value{'s' * (count > 1)} <= 0 omitted from logarithmic plot")
-            values[values <= 0] = np.nan
+            values[values <= 0] = NA
     return Coordinates(across, up, xlab, ylab)
 
 
@@ -93,9 +95,12 @@ def same_length(*vectors: VectorLike) -> Doubles:
     """Coordinates recycled to the longest, as the rows of a matrix."""
     if all(type(vector) in (float, int) for vector in vectors):
         return np.array(vectors, np.float64)[:, np.newaxis]
-    rows = [positions(vector) for vector in vectors]
+    rows = [(v,) if type(v) in (float, int) else positions(v) for v in vectors]
     lengths = list(map(len, rows))
     count = max(lengths)
     if count and not min(lengths):
         raise RError("cannot mix zero-length and non-zero-length coordinates")
-    return np.array([row if len(row) == count else recycled(row, count) for row in rows])
+    matrix = np.empty((len(rows), count))
+    for i, row in enumerate(rows):
+        matrix[i] = row if len(row) in (1, count) else np.resize(row, count)
+    return matrix

@@ -126,6 +126,7 @@ class _UserCall:
     lock = threading.RLock()
     running = False
     logged = False
+    function: Callable[..., object] | None = None
 
 
 def plotting(function: Callable[_Arguments, _Returned]) -> Callable[_Arguments, _Returned]:
@@ -136,7 +137,7 @@ def plotting(function: Callable[_Arguments, _Returned]) -> Callable[_Arguments, 
         with _UserCall.lock:
             if _UserCall.running:
                 return function(*arguments, **named)
-            _UserCall.running, _UserCall.logged = True, False
+            _UserCall.running, _UserCall.logged, _UserCall.function = True, False, function
             try:
                 value = function(*arguments, **named)
             finally:
@@ -153,11 +154,17 @@ def call_back(function: Callable[..., object], *arguments: Any, **named: Any) ->
     if getattr(function, "__module__", "").startswith("rtwin."):
         function(*arguments, **named)
         return
-    _UserCall.running = False
+    logged, _UserCall.running = _UserCall.logged, False
     try:
         function(*arguments, **named)
     finally:
-        _UserCall.running = _UserCall.logged = True
+        _UserCall.running, _UserCall.logged = True, logged
+
+
+def own_arguments() -> tuple[str, ...]:
+    """The names in the signature of the plot function that the user called."""
+    code = getattr(_UserCall.function, "__code__", None) if _UserCall.running else None
+    return code.co_varnames[: code.co_argcount + code.co_kwonlyargcount] if code else ()
 
 
 def log_again() -> None:

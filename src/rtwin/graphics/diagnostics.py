@@ -23,6 +23,7 @@ from rtwin.graphics.scatter import lines, plot_default, points
 from rtwin.graphics.styles import style_of
 from rtwin.graphics.ticks import Span, finite_range
 from rtwin.graphics.window import open_plot, set_window
+from rtwin.stats.smoothing.positions import ppoints
 
 _CAPTIONS = ("Residuals vs Fitted", "Q-Q Residuals", "Scale-Location", "Cook's distance")
 _CAPTIONS += ("Residuals vs Leverage",)  # type: ignore[assignment]
@@ -89,9 +90,8 @@ class _Diagnostics:
         if self.is_glm:
             ranks = y.argsort(kind="stable").argsort() + 1
             count = np.count_nonzero(np.isfinite(y))
-            x = as_doubles(
-                qnorm(np.where(ranks > count, np.nan, (ranks + count) / (2 * count + 1)))
-            )
+            shares = as_doubles(ppoints(count))[ranks.clip(max=count) - 1]
+            x = as_doubles(qnorm(np.where(ranks > count, np.nan, (1 + shares) / 2)))
         low, high = finite_range(y)
         settings = {
             "xlab": "Theoretical Quantiles",
@@ -226,7 +226,8 @@ def biplot(
     )
     log_call("biplot", sdev=x.sdev)
     reach = np.array([[-abs(m.min(axis=0)), abs(m.max(axis=0))] for m in (rows, columns)])
-    ratio, limits = (reach[1] / reach[0]).max() / expand, (reach[0].min(), reach[0].max())
+    limits = (reach[0].min(), reach[0].max())
+    ratio = (reach[1].T / limits).max() / expand
     colours, sizes = codes_or_values(col) * 2, codes_or_values(cex) * 2
     device, style = current_device(), style_of(pars)
     shape, device.par["pty"] = device.par["pty"], "s"

@@ -13,6 +13,7 @@ from rtwin.core.results import RResult, console_lines
 from rtwin.core.vectors import VectorLike, as_array, as_doubles, result
 from rtwin.graphics.coordinates import name_of
 from rtwin.graphics.devices import log_call, plotting
+from rtwin.graphics.invisible import Invisible
 from rtwin.graphics.margins import finish_plot
 from rtwin.graphics.primitives import draw_polygons, rectangles, text
 from rtwin.graphics.styles import style_of
@@ -22,7 +23,7 @@ from rtwin.graphics.window import open_plot
 _MOST_CLASSES = 1_000_000
 
 
-class Histogram(RResult):
+class Histogram(Invisible, RResult):
     """What `hist` returns: ``breaks``, ``counts``, ``density`` and ``mids``."""
 
     r_class = ("histogram",)
@@ -147,6 +148,7 @@ def hist(
     freq = freq if probability is None else not probability
     counts = _counts(ordered, points, right, include_lowest, fuzz)
     histogram = Histogram(points, counts, len(ordered), data_name or name_of(x, "x"))
+    histogram.is_invisible = plot
     if plot:
         plot_histogram(histogram, freq, **pars)
     elif warn_unused and (unused := [*pars, *["freq"] * (freq is not None)]):

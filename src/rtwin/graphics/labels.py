@@ -59,9 +59,9 @@ def as_labels(value: VectorLike) -> list[str]:
     return [text if isinstance(text, str) else "" for text in texts]
 
 
-def tick_labels(ticks: list[float]) -> list[str]:
+def tick_labels(ticks: list[float], scipen: int | None = None) -> list[str]:
     """Numbers in one common format."""
-    return [text.lstrip() for text in format_doubles(ticks, 7)]
+    return [text.lstrip() for text in format_doubles(ticks, 7, scipen=scipen)]
 
 
 def number_labels(values: Any) -> list[str]:

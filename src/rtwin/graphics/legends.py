@@ -11,6 +11,7 @@ from rtwin.core.vectors import Value, VectorLike, result
 from rtwin.graphics.colours import TRANSPARENT, as_colours
 from rtwin.graphics.coordinates import xy_coordinates
 from rtwin.graphics.devices import current_device, log_call, plotting
+from rtwin.graphics.invisible import InvisibleList
 from rtwin.graphics.labels import as_labels, text_height, text_width
 from rtwin.graphics.primitives import draw_points, draw_polygons, rectangles
 from rtwin.graphics.settings import as_dashes, as_numbers
@@ -54,7 +55,7 @@ def _measures(frame: Frame, left: float, top: float, size: list[float], x: Any, 
     linear = frame._replace(xlog=False, ylog=False)
     x0, y0, x1, y1 = _in_data(linear, left, top - size[1], left + size[0], top)[:, 0].tolist()
     places = {"x": result(from_inches(linear, 0, x)), "y": result(from_inches(linear, 1, y))}
-    return {"rect": {"w": x1 - x0, "h": y1 - y0, "left": x0, "top": y1}, "text": places}
+    return InvisibleList(rect={"w": x1 - x0, "h": y1 - y0, "left": x0, "top": y1}, text=places)
 
 
 def _write(style: Style, x: Any, y: Any, labels: list[str], adj: list[float]) -> None:
@@ -131,6 +132,7 @@ def legend(
         widest = abs(text_width * (frame.plot[1] - frame.plot[0]) / (frame.usr[1] - frame.usr[0]))
     column_width, first_row = widest + (x_intersp + 1) * char + key_width, max(line, tallest)
     row_height = first_row + line * (y_intersp - 1)
+    first_row += line * (y_intersp - 1) / 2
     columns = count if horiz else int(ncol)
     rows, heading = math.ceil(count / columns), [] if title is None else as_labels(title)[:1]
     heading_em = em if title_cex is None else style["size"] * title_cex / 72

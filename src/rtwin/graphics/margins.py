@@ -9,11 +9,12 @@ import numpy as np
 from rtwin.core.conditions import RError, match_arg
 from rtwin.core.levels import public
 from rtwin.core.missing import is_na_scalar
+from rtwin.core.options import OPTIONS
 from rtwin.core.vectors import Value, VectorLike, as_array, result
 from rtwin.graphics.colours import as_colours
 from rtwin.graphics.coordinates import positions
 from rtwin.graphics.devices import current_device, plotting
-from rtwin.graphics.labels import Expression, as_labels, number_labels, tick_labels
+from rtwin.graphics.labels import Expression, as_labels, number_labels
 from rtwin.graphics.settings import as_numbers
 from rtwin.graphics.shapes import Axis, Box, Font, Outline, Pen, Texts
 from rtwin.graphics.styles import Style, font_of, fonts_of, pen_of, style_of
@@ -86,7 +87,7 @@ def draw_axis(
         Axis(
             side,
             at,
-            tick_labels(at) if labels is None else labels,
+            OPTIONS["scipen"] if labels is None else labels,
             font_of(style, "axis"),
             across,
             (mgp[2] + line) * points,
@@ -124,8 +125,14 @@ def axis(
     if at is None and not is_switch:
         raise RError("'labels' is supplied and not 'at'")
     ticks = default_ticks(style, side) if at is None else positions(at).tolist()
-    texts = _axis_labels(ticks, labels, is_switch)
-    kept = sorted(pair for pair in zip(ticks, texts, strict=True) if math.isfinite(pair[0]))
+    order = sorted(
+        (i for i, tick in enumerate(ticks) if math.isfinite(tick)), key=ticks.__getitem__
+    )
+    places, texts = [ticks[i] for i in order], None
+    if not is_switch:
+        texts = list(map(_axis_labels(ticks, labels).__getitem__, order))
+    elif not labels or labels != labels:
+        texts = [""] * len(places)
     colours = as_colours(style["fg"] if col is None else col)[:1]
     widths = [lwd, lwd if lwd_ticks is None else lwd_ticks] if tick else [0.0]
     pen = pen_of(style, colours, lty, widths)
@@ -134,15 +141,12 @@ def axis(
     if pos is not None and pos == pos:
         edge, outwards = _EDGES[side]
         line = outwards * (to_inches(frame, side % 2, pos) - frame.plot[edge]) / device.line_height
-    places = [place for place, _ in kept]
     line = line if line is not None and line == line else 0
-    draw_axis(style, side, places, [text for _, text in kept], pen=pen, line=line, gap=gap_axis)
+    draw_axis(style, side, places, texts, pen=pen, line=line, gap=gap_axis)
     return result(np.array(places))
 
 
-def _axis_labels(ticks: list[float], labels: VectorLike, is_switch: bool) -> list[str]:
-    if is_switch:
-        return tick_labels(ticks) if labels and labels == labels else [""] * len(ticks)
+def _axis_labels(ticks: list[float], labels: VectorLike) -> list[str]:
     texts = as_labels(labels)
     has_math = isinstance(labels, Expression) or any(type(text) is not str for text in texts)
     if not has_math and (values := as_array(labels)).dtype.kind == "f":
@@ -217,8 +221,7 @@ def draw_titles(style: Style, line: float | None = None, outer: bool = False) ->
         ("ylab", "lab", 2),
     ):
         text = style.get(role)
-        labels = [] if text is None else as_labels(text)
-        if not any(labels):
+        if text is None or not any(labels := as_labels(text)):
             continue
         label = labels[0] if len(labels) == 1 or isinstance(text, Expression) else "\n".join(labels)
         adj = as_numbers(style["adj"])[0]

@@ -109,8 +109,9 @@ def _plot_function(x: Callable[..., Any], y: Any = None, to: Any = None, **pars:
 def _plot_density(x: Any, *, zero_line: bool = True, **pars: Any) -> None:
     log_call("density", x=x.x, y=x.y)
     pars.pop("data_name", None)
+    main = x.call.replace("density.default", "density")
     xlab = f"N = {x.n}   Bandwidth = {x.bw:.4g}"
-    plot_default(x.x, x.y, **{"type": "l", "main": x.call, "xlab": xlab, "ylab": "Density"} | pars)
+    plot_default(x.x, x.y, **{"type": "l", "main": main, "xlab": xlab, "ylab": "Density"} | pars)
     if zero_line:
         abline(h=0, lwd=0.25, col="gray")
 
@@ -191,16 +192,17 @@ def _without_name(method: Callable[..., Value]) -> Callable[..., Value]:
 
 def _plot_tukey(x: Any, **pars: Any) -> None:
     from rtwin.core.arrays import dimnames_of
-    from rtwin.graphics.margins import axis, mtext
+    from rtwin.graphics.margins import axis
 
     log_call(None)
     pars.pop("data_name", None)
-    level = format_double(100 * getattr(x, "conf_level", 0.95))
-    for term, table in x.r_fields().items():
+    level = format_double(100 * x.conf_level)
+    for term, table in x.items():
         middle, low, high = np.asarray(table).T[:3]
         rows = np.arange(len(middle), 0.0, -1)
-        limits = {"xlim": finite_range(as_doubles([*low, *high])), "ylim": (0.5, len(rows) + 0.5)}
+        limits = {"xlim": finite_range(as_doubles([*low, *high])), "ylim": (1, len(rows))}
         titles = {"xlab": f"Differences in mean levels of {term}", "ylab": "", "yaxt": "n"}
+        titles["main"] = f"{level}% family-wise confidence level\n"
         plot_default(middle, rows, "n", **limits | titles | pars)
         axis(2, rows, dimnames_of(table)[0], las=pars.get("las"))
         abline(h=rows, lwd=0.5, col="lightgray")
@@ -208,7 +210,6 @@ def _plot_tukey(x: Any, **pars: Any) -> None:
         segments(low, rows, high, rows, col=pars.get("col"))
         for ends in (low, middle, high):
             segments(ends, rows - 0.1, ends, rows + 0.1, col=pars.get("col"))
-        mtext(f"{level}% family-wise confidence level", line=1.5, font=2, cex=1.2)
 
 
 # A method of "lines" serves `points` too. It gets x, y, the type, whether that was given, and pars.

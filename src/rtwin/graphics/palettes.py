@@ -4,7 +4,6 @@ HSV is from Smith (1978), Color gamut transform pairs. HCL and its palettes are 
 others (2020), Journal of Statistical Software 96(1).
 """
 
-import colorsys
 import re
 from collections.abc import Callable
 from typing import Any
@@ -26,6 +25,8 @@ _XYZ_TO_RGB = np.array(
         [0.055648, -0.204043, 1.057311],
     ]
 )
+# For red, green and blue in each sixth of the wheel: full (0), falling, rising or least (3).
+_SECTORS = np.array([[0, 1, 3, 3, 2, 0, 0], [2, 0, 0, 1, 3, 3, 2], [3, 3, 2, 0, 0, 1, 3]])
 _WHITE_U, _WHITE_V = 0.1978398, 0.4683363
 # From dark to light: hues, chromas (first, greatest, last), luminances, and two exponents.
 _SEQUENTIAL = {
@@ -34,7 +35,7 @@ _SEQUENTIAL = {
     "heat": ((0, 90), (80, None, 30), (30, 90), (0.2, 2)),
     "terrain": ((130, 0), (80, None, 0), (60, 95), (0.1, 1)),
     "grays": ((0, 0), (0, None, 0), (10, 98), (1.3, 1.3)),
-    "ylorrd": ((5, 85), (75, 100, 40), (25, 99), (1.6, 1.3)),
+    "ylorrd": ((5, 85), (75, 180, 40), (25, 99), (1.6, 1.3)),
 }
 
 
@@ -43,19 +44,26 @@ def _finished(channels: Any, alpha: VectorLike, rev: bool = False) -> Value:
     return result(codes[::-1].copy() if rev else codes)
 
 
-def _from_hsv(h: VectorLike, s: VectorLike, v: VectorLike) -> Doubles:
-    if not all(map(np.size, (h, s, v))):
-        return np.empty((3, 0))
-    values = same_length(h, s, v)
+def _from_hsv(values: Doubles) -> Doubles:
+    """Rows of hue, saturation and value as rows of red, green and blue."""
     if not ((values >= 0) & (values <= 1)).all():
         raise RError("invalid hsv color: each of h, s and v must be between 0 and 1")
-    return np.array([colorsys.hsv_to_rgb(*colour) for colour in values.T.tolist()]).T
+    hue, saturation, value = values
+    part, sector = np.modf(hue * 6)
+    shades = value * (1 - saturation * np.array([0 * part, part, 1 - part, 0 * part + 1]))
+    return np.asarray(shades[_SECTORS[:, sector.astype(np.int64)], np.arange(len(hue))])
+
+
+def _rows(*vectors: VectorLike) -> Doubles:
+    """Three vectors recycled to one length, which is 0 if any is empty."""
+    is_empty = any(type(v) not in (int, float) and not np.size(v) for v in vectors)
+    return np.empty((3, 0)) if is_empty else same_length(*vectors)
 
 
 @public("text")
 def hsv(h: VectorLike = 1, s: VectorLike = 1, v: VectorLike = 1, alpha: VectorLike = None) -> Value:
     """Colours from hue, saturation and value, each from 0 to 1."""
-    return _finished(_from_hsv(h, s, v), alpha)
+    return _finished(_from_hsv(_rows(h, s, v)), alpha)
 
 
 def _from_hcl(h: VectorLike, c: VectorLike, luminance: VectorLike) -> Doubles:
@@ -119,14 +127,18 @@ def rainbow(
     if start == end or not (0 <= start <= 1 and 0 <= end <= 1):
         raise RError("'start' and 'end' must be distinct and in [0, 1].")
     return _finished(
-        _from_hsv(evenly_spaced(start, (start > end) + end, count) % 1, s, v), alpha, rev
+        _from_hsv(_rows(evenly_spaced(start, (start > end) + end, count) % 1, s, v)), alpha, rev
     )
 
 
 def _stretches(*parts: tuple[int, Any, Any, Any]) -> Doubles:
     """Runs of colours, each a count and the two ends of its hue, saturation and value."""
-    runs = [_from_hsv(*(evenly_spaced(a, b, count) for a, b in ends)) for count, *ends in parts]
-    return np.hstack(runs)
+    colours = [
+        [b if 0 < i == count - 1 else a + i * ((b - a) / max(count - 1, 1)) for a, b in ends]
+        for count, *ends in parts
+        for i in range(count)
+    ]
+    return _from_hsv(np.array(colours, np.float64).reshape(-1, 3).T)
 
 
 @public("text")

@@ -10,6 +10,7 @@ from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
 from rtwin.core.vectors import Value, VectorLike, as_array, as_doubles
 from rtwin.graphics.devices import Device, current_device
+from rtwin.graphics.invisible import InvisibleList
 from rtwin.graphics.settings import DEFAULTS, NOT_IMPLEMENTED, SETTABLE, checked
 from rtwin.graphics.shapes import Box
 from rtwin.graphics.styles import refuse_parameter
@@ -146,7 +147,9 @@ def par(*args: str | Mapping[str, Any], no_readonly: bool = False, **named: Any)
             refuse_parameter(name)
     for name, value in [(n, checked(n, v)) for n, v in changes.items() if n in SETTABLE]:
         _write(device, name, value)
-    return previous.popitem()[1] if len(asked) == 1 and not named else previous
+    if named:
+        return InvisibleList(previous)
+    return previous.popitem()[1] if len(asked) == 1 else previous
 
 
 @public("plot")

@@ -88,12 +88,12 @@ _DELIMITERS |= {
 _QUOTED_OR_BRACE = re.compile(r"""(["'`])(?:\\.|(?!\1)[^\\])*\1|[{}]""")
 _NOT_IMPLEMENTED = ("symbol", "underline", "scriptstyle", "scriptscriptstyle")
 _ESCAPES = {c: "\\" + c for c in "$%#_{} "} | {"\\": r"\backslash ", "\n": r"\ ", "\t": r"\ "}
-_ESCAPES |= {"^": "ˆ", "~": r"{\sim}", "'": "’", "-": "‐"}
+_ESCAPES |= {"^": "ˆ", "~": r"{\sim}", "'": "’"}
 
 
 def _literal(text: str, font: str) -> str:
     """Text that mathtext must neither interpret nor space out."""
-    parts = [_ESCAPES.get(c) or (c if c.isalnum() else "{" + c + "}") for c in text if c >= "\t"]
+    parts = [_ESCAPES.get(c) or (c if c.isalnum() else rf"\text{{{c}}}") for c in text if c >= "\t"]
     return f"\\{font}{{{''.join(parts)}}}" if parts else ""
 
 
@@ -133,7 +133,7 @@ def _call(node: Call, parts: list[str], font: str) -> str:
         limits = "".join(f"{sign}{{{part}}}" for sign, part in zip("_^", parts[1:], strict=False))
         return f"\\{_LARGE[name]}{limits}\\,{parts[0]}"
     if name == "sqrt" and count == 2:
-        return rf"{{\ }}^{{{parts[1]}}}\!\!\sqrt{{{parts[0]}}}"
+        return rf"{{\!\,}}^{{{parts[1]}}}\!\!\sqrt{{{parts[0]}}}"
     if name == "phantom":
         return rf"\hspace{{{0.55 * len(deparse(node.arguments[0])) if count else 0:.2f}}}"
     if name in ("group", "bgroup") and count == 3:

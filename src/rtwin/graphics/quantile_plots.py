@@ -11,6 +11,7 @@ from rtwin.core.levels import public
 from rtwin.core.vectors import Value, VectorLike, as_doubles, result
 from rtwin.distributions.normal import qnorm
 from rtwin.graphics.devices import log_call, plotting
+from rtwin.graphics.invisible import InvisibleList
 from rtwin.graphics.primitives import abline
 from rtwin.graphics.scatter import plot_default
 from rtwin.stats.quantiles import quantile, sorted_numbers
@@ -46,7 +47,8 @@ def qqnorm(
         log_call("qqnorm", x=both[0], y=both[1])
         pars = {"xlim" if datax else "ylim": ylim} | pars
         plot_default(both[0], both[1], main=main, xlab=xlab, ylab=ylab, **pars)
-    return {"x": result(both[0]), "y": result(both[1])}
+    points = {"x": result(both[0]), "y": result(both[1])}
+    return InvisibleList(points) if plot_it else points
 
 
 @public("plot")
@@ -95,4 +97,5 @@ def qqplot(
     if plot_it:
         log_call("qqplot", x=across, y=up)
         plot_default(across, up, xlab=xlab, ylab=ylab, **pars)
-    return {"x": result(across), "y": result(up)}
+    points = {"x": result(across), "y": result(up)}
+    return InvisibleList(points) if plot_it else points

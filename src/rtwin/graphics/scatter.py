@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from rtwin.core.arrays import Doubles
-from rtwin.core.conditions import RError
+from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
 from rtwin.core.vectors import Value, VectorLike, as_count, as_doubles, is_factor, is_frame
 from rtwin.graphics.coordinates import is_formula, xy_coordinates
-from rtwin.graphics.devices import current_device, log_call, plotting
+from rtwin.graphics.devices import call_back, current_device, log_call, plotting
+from rtwin.graphics.invisible import InvisibleList
 from rtwin.graphics.margins import finish_plot
 from rtwin.graphics.primitives import checked_type, draw_xy
 from rtwin.graphics.styles import style_of
@@ -20,23 +21,24 @@ from rtwin.graphics.ticks import finite_range
 from rtwin.graphics.window import open_plot, user_limits
 from rtwin.stats.smoothing.coordinates import evenly_spaced
 
+# R's classes for values that do not carry one.
+_CLASS_TESTS: dict[str, Callable[[Any], bool]] = {
+    "data.frame": is_frame,
+    "formula": is_formula,
+    "factor": is_factor,
+    "TukeyHSD": lambda x: isinstance(x, dict) and hasattr(x, "conf_level"),
+}
 
-def _special_method(generic: str, x: object) -> Any:
-    """The method for a value that dispatch on its Python type cannot find, or None."""
-    if type(x) is np.ndarray:
+
+def _special_method(generic: str, x: Any) -> Any:
+    """The method for R's class of a value, or None."""
+    if type(x) in (np.ndarray, float, int, list):
         return None
-    if r_class := getattr(x, "r_class", None) if not is_frame(x) else None:
-        classes = (r_class,) if isinstance(r_class, str) else r_class
-    else:
-        tests = {
-            "formula": is_formula,
-            "factor": is_factor,
-            "data.frame": is_frame,
-            "function": callable,
-        }
-        classes = tuple(name for name, test in tests.items() if test(x))
-    if not classes:
+    found = next((name for name, test in _CLASS_TESTS.items() if test(x)), None)
+    found = found or getattr(x, "r_class", None) or ("function" if callable(x) else None)
+    if not found:
         return None
+    classes = (found,) if isinstance(found, str) else found
     methods = importlib.import_module("rtwin.graphics.methods").METHODS
     return next((methods[generic, name] for name in classes if (generic, name) in methods), None)
 
@@ -75,14 +77,14 @@ def plot_default(
     across, up, x_name, y_name = xy_coordinates(x, y, log=log, name=name)
     if not isinstance(data_name, str):
         x_name, y_name = data_name
-    log_call("xy", x=across, y=up)
     style, type = style_of(pars, {"xlim": xlim, "ylim": ylim, "log": log}), checked_type(type)
     open_plot(style, xlim is None and finite_range(across), ylim is None and finite_range(up))
     if panel_first:
-        panel_first()
+        call_back(panel_first)
+    log_call("xy", x=across, y=up)
     draw_xy(style, across, up, type)
     if panel_last:
-        panel_last()
+        call_back(panel_last)
     if y is not None and getattr(getattr(x, "dtype", None), "kind", "") == "M":
         importlib.import_module("rtwin.graphics.dates").draw_date_axis(style)
         style["xaxt"] = "n"
@@ -152,7 +154,9 @@ def curve(
     if not callable(expr):
         raise RError("'expr' must be a function of x, such as lambda x: x**2")
     device = current_device()
-    adding = device.has_plot if add != add else bool(add)
+    adding = bool(add) and device.has_plot
+    if add == add and add and not adding:
+        warn("'add' will be ignored as there is no existing plot")
     if from_ is None or to is None:
         low, high = _curve_range(xlim)
         from_, to = low if from_ is None else from_, high if to is None else to
@@ -174,4 +178,4 @@ def curve(
         ylab = f"{name if name.isidentifier() else 'f'}({xname})" if ylab is None else ylab
         xlab = xname if xlab is None else xlab
         plot_default(x, y, type, xlim, log=log or "", xlab=xlab, ylab=ylab, **pars)
-    return {"x": x, "y": y}
+    return InvisibleList(x=x, y=y)

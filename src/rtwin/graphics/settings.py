@@ -120,11 +120,15 @@ def _dashes(value: Any) -> Dashes:
 
 
 def as_dashes(lty: VectorLike) -> list[Dashes]:
+    if type(lty) is str and lty in _LINE_TYPES:
+        return [_LINE_TYPES[lty]]
     return [_dashes(value) for value in codes_or_values(lty)] or [()]
 
 
 def as_symbols(pch: VectorLike) -> list[int | str | None]:
     """Each of R's symbols as a number to 25 or a character, or None for nothing."""
+    if type(pch) is int:
+        return [_symbol(pch)]
     values = codes_or_values(pch)
     known = {value: _symbol(value) for value in set(values) if value == value}
     return [known.get(value) for value in values] or [1]

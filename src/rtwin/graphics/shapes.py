@@ -93,7 +93,7 @@ class Texts(NamedTuple):
 class Axis(NamedTuple):
     side: int
     at: list[float]
-    labels: Sequence[str]
+    labels: Sequence[str] | int  # or, to have the ticks formatted when drawn, the option scipen
     font: Font
     across: bool  # whether labels are perpendicular to the axis
     # In points, outwards: from the plot to the line, then from the line.

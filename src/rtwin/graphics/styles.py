@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 from rtwin.core.conditions import RError, warn
 from rtwin.core.vectors import VectorLike
 from rtwin.graphics.colours import as_colours
-from rtwin.graphics.devices import current_device
+from rtwin.graphics.devices import current_device, own_arguments
 from rtwin.graphics.settings import DEFAULTS, NOT_IMPLEMENTED, as_dashes, as_numbers, checked
 from rtwin.graphics.shapes import Font, Pen
 
@@ -63,6 +63,8 @@ def style_of(*layers: dict[str, Any], **defaults: Any) -> Style:
                 style[name] = value
             elif value is None or name in _ONLY_IN_PAR:
                 continue
+            elif name == "frame":  # as R's users nearly always write it
+                style["frame_plot"] = value
             elif name in DEFAULTS:
                 style[name] = checked(name, value)
                 if name in ("xaxp", "yaxp"):
@@ -82,6 +84,8 @@ def refuse_parameter(name: str) -> None:
     r_name = name.replace("_", ".")
     if name in NOT_IMPLEMENTED:
         raise RError(f"the argument '{r_name}' is not implemented")
+    if meant := [own for own in own_arguments() if own.startswith(name) and own != name]:
+        raise RError(f"'{name}' abbreviates an argument: write {' or '.join(meant)}")
     warn(f'"{r_name}" is not a graphical parameter')
 
 

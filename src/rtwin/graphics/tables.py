@@ -203,11 +203,9 @@ def interaction_plot(
     for i, j in np.ndindex(cells.shape):
         if len(cell := values[(groups == i + 1) & (traces == j + 1)]):
             cells[i, j] = (fun or np.mean)(cell)
+    room = 0.2 + 0.02 * max(map(len, names)) if legend else 0.2 / len(labels)
     defaults = {
-        "xlim": (
-            1 - 0.02 * (len(labels) - 1),
-            len(labels) + (0.2 if legend else 0.02) * (len(labels) - 1),
-        ),
+        "xlim": (1, len(labels)) + np.array((-0.2 / len(labels), room)) * (len(labels) - 1),
         "xlab": name_of(x_factor),
         "ylab": f"{getattr(fun, '__name__', 'mean')} of  {name_of(response, 'response')}",
         "lty": range(len(names), 0, -1),

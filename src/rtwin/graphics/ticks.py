@@ -4,6 +4,7 @@ The method is that of ``pretty`` in Becker, Chambers and Wilks (1988), The New S
 biases that ``?pretty`` gives; logarithmic axes follow ``xaxp`` in ``?par``.
 """
 
+import functools
 import math
 import sys
 from typing import NamedTuple, TypeAlias
@@ -65,6 +66,10 @@ def _round_unit(cell: float, taste: _Taste) -> float:
     return unit
 
 
+def _nudged(low: float, high: float) -> Span:
+    return low * (1 - _EPSILON) or -sys.float_info.min, high * (1 + _EPSILON) or sys.float_info.min
+
+
 def _covering_multiples(low: float, high: float, n: int, taste: _Taste) -> tuple[int, int, float]:
     """A round unit, after the first and last of its multiples that cover the range."""
     is_point = _is_point(low, high, n, taste)
@@ -76,8 +81,7 @@ def _covering_multiples(low: float, high: float, n: int, taste: _Taste) -> tuple
     unit = _round_unit(cell, taste)
     first, last = math.floor(low / unit + 1e-7), math.ceil(high / unit - 1e-7)
     if taste.correction > is_point:
-        low = low * (1 - _EPSILON) if low else -sys.float_info.min
-        high = high * (1 + _EPSILON) if high else sys.float_info.min
+        low, high = _nudged(low, high)
     while first * unit > low + _SLACK * unit:
         first -= 1
     while last * unit < high - _SLACK * unit:
@@ -110,6 +114,8 @@ def pretty(
     five_bias = 0.5 + 1.5 * high_u_bias if u5_bias is None else u5_bias
     taste = _Taste(fewest, shrink_sml, high_u_bias, five_bias, int(eps_correct))
     first, last, unit = _covering_multiples(low, high, count, taste)
+    if taste.correction > _is_point(low, high, count, taste):
+        low, high = _nudged(low, high)
     values = evenly_spaced(min(first * unit, low), max(last * unit, high), last - first + 1)
     if first < 0 < last and not eps_correct and abs(values[-first]) < 1e-14 * unit:
         values[-first] = 0
@@ -129,6 +135,7 @@ def axis_extent(limits: Span, style: str, is_log: bool) -> Span:
     return low - margin, high + margin
 
 
+@functools.lru_cache(maxsize=64)
 def tick_rule(extent: Span, intervals: int, is_log: bool) -> TickRule:
     """R's ``xaxp`` for an axis with these ends."""
     low, high = extent
@@ -170,8 +177,9 @@ def tick_positions(rule: TickRule, extent: Span, intervals: int, is_log: bool) -
     low, high = max(extent[0], -307), min(extent[1], 308)
     if kind == 1:
         first = round(math.log10(start))
-        step = (round(math.log10(end)) - first) // intervals + 1
+        step = max((round(math.log10(end)) - first) // intervals, 1)
         return [10.0**power for power in range(first, math.floor(high + 1e-12) + 1, step)]
+    low = min(low, math.log10(start))
     factors = (1, 5) if kind == 2 else (1, 2, 5)
     ticks = [k * 10.0**p for p in range(math.floor(low), math.floor(high) + 2) for k in factors]
     return [tick for tick in ticks if low - 1e-12 <= math.log10(tick) <= high + 1e-12]

@@ -29,7 +29,7 @@ class Output:
         """The device was closed."""
 
 
-def _shell() -> Any:
+def ipython_shell() -> Any:
     ipython = sys.modules.get("IPython")
     return ipython and ipython.get_ipython()
 
@@ -99,7 +99,7 @@ class Notebook(Viewer):
 
     def __init__(self) -> None:
         super().__init__()
-        _shell().events.register("post_execute", self.show)
+        ipython_shell().events.register("post_execute", self.show)
 
     def begin(self, page: Page) -> None:
         self.show()
@@ -109,7 +109,7 @@ class Notebook(Viewer):
         for page in self.unseen():
             picture = base64.b64encode(page.png(2 * _NOTEBOOK_DPI)).decode("ascii")
             width, height = (round(side * _NOTEBOOK_DPI) for side in page.size)
-            _shell().display_pub.publish(
+            ipython_shell().display_pub.publish(
                 {"image/png": picture, "text/plain": "<plot>"},
                 {"image/png": {"width": width, "height": height}},
             )
@@ -117,19 +117,19 @@ class Notebook(Viewer):
 
     def close(self) -> None:
         self.show()
-        _shell().events.unregister("post_execute", self.show)
+        ipython_shell().events.unregister("post_execute", self.show)
 
 
 class Windows(Viewer):
     """Draws at once at a prompt. A script's pages appear on `show`, or when it ends."""
 
     def __init__(self) -> None:
-        self.at_prompt = hasattr(sys, "ps1") or bool(_shell())
+        self.at_prompt = hasattr(sys, "ps1") or bool(ipython_shell())
         super().__init__(1 if self.at_prompt else _MOST_WINDOWS)
         # A window that nobody is there to close would hang a pipeline or a test run.
         watched = sys.stdout is not None and sys.stdout.isatty() and "pytest" not in sys.modules
-        if self.at_prompt and _shell():
-            _shell().enable_matplotlib()
+        if self.at_prompt and ipython_shell():
+            ipython_shell().enable_matplotlib()
         elif self.at_prompt:
             importlib.import_module("matplotlib.pyplot").ion()
         elif watched:
@@ -152,6 +152,6 @@ class Windows(Viewer):
 
 def default_viewer() -> Viewer:
     """The viewer that suits the place where Python runs."""
-    if hasattr(_shell(), "kernel"):
+    if hasattr(ipython_shell(), "kernel"):
         return Notebook()
     return Windows() if has_screen() else Viewer()
