@@ -53,6 +53,8 @@ class _Comparison:
                 return with_na(truths, absent) if np.count_nonzero(absent) else truths
         if type(x) is type(y) is str and not self._is_order:
             return self._test(x, y)
+        if hasattr(type(x), "is_below") or hasattr(type(y), "is_below"):
+            return self._test(x, y)  # a draw that an exact query has left undecided
         if is_frame(x) or is_frame(y):
             return cells_of_frame(x if is_frame(x) else y, by_column(self, x, y))
         if is_factor(x) or is_factor(y):

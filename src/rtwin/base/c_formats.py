@@ -1,0 +1,233 @@
+"""Text from the conversions of C's ``printf``: ``sprintf`` and ``formatC``."""
+
+import dataclasses
+import functools
+import itertools
+import math
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from rtwin.base.attributes import length
+from rtwin.base.deparsing import item_strings
+from rtwin.base.elements import SCALAR_TYPES, factor_codes, is_listlike, take
+from rtwin.base.formatting import shaped_like, with_marks
+from rtwin.base.pasting import texts_of
+from rtwin.core.arrays import Array, string_array
+from rtwin.core.conditions import RError, match_arg, warn
+from rtwin.core.levels import public
+from rtwin.core.missing import NA
+from rtwin.core.number_text import non_finite_text
+from rtwin.core.vectors import Value, VectorLike, as_array, as_vector, is_factor, result, typeof
+
+_CONVERSION = re.compile(
+    r"%(?:(\d+)\$)?([-+ #0]*)(\d+|\*(?:\d+\$)?)?(?:\.(\d*|\*(?:\d+\$)?))?([a-zA-Z%]?)"
+)
+_WIDEST = 8192
+
+
+@dataclasses.dataclass(frozen=True)
+class _Conversion:
+    argument: int
+    flags: str
+    width: str
+    precision: str | None
+    code: str
+    # The argument that gives the width or the precision, where one of them is an asterisk.
+    star: int | None = None
+
+    def with_size(self, size: float) -> "_Conversion":
+        if self.width.startswith("*"):
+            flags = self.flags + "-" * (size < 0)
+            return dataclasses.replace(self, flags=flags, width=str(abs(int(size))), star=None)
+        return dataclasses.replace(self, precision=str(int(size)), star=None)
+
+    def template(self, code: str) -> str:
+        if max(int(self.width or 0), int(self.precision or 0)) > _WIDEST:
+            raise RError(f"a field is limited to {_WIDEST} characters")
+        precision = "" if self.precision is None else f".{self.precision}"
+        return f"%{self.flags}{self.width}{precision}{code}"
+
+    def padded(self, word: str) -> str:
+        width = int(self.width or 0)
+        return word.ljust(width) if "-" in self.flags else word.rjust(width)
+
+    def texts(self, vector: Array) -> list[str]:
+        if self.code == "s":
+            template = self.template("s")
+            return (
+                texts_of(vector) if template == "%s" else [template % t for t in texts_of(vector)]
+            )
+        items = vector.tolist()
+        if typeof(vector) == "character":
+            raise RError(
+                f"invalid format '{self.template(self.code)}'; use format %s for character objects"
+            )
+        if self.code in "feEgG":
+            template = self.template(self.code)
+            return [template % v if math.isfinite(v) else self._non_finite(v) for v in items]
+        if typeof(vector) == "double" and not all(
+            v != v or (v % 1 == 0 and abs(v) < 2**31) for v in items
+        ):
+            raise RError(
+                f"invalid format '{self.template(self.code)}'; use format %f, %e or %g for numeric objects"
+            )
+        template = self.template(self.code)
+        # C shows a negative number in bases 8 and 16 as its 32 bits.
+        bits = -1 if self.code in "di" else 2**32 - 1
+        return [template % (int(v) & bits) if v == v else self.padded("NA") for v in items]
+
+    def _non_finite(self, value: float) -> str:
+        sign = (
+            "+" if "+" in self.flags and value > 0 else " " * (" " in self.flags and not value < 0)
+        )
+        return self.padded(sign + non_finite_text(value))
+
+
+@functools.lru_cache(maxsize=512)
+def _parsed(pattern: str) -> tuple[tuple[str | _Conversion, ...], frozenset[int]]:
+    """The pieces of a format, and the arguments that it uses."""
+    pieces: list[str | _Conversion] = []
+    following, end, used = itertools.count(), 0, set()
+    for found in _CONVERSION.finditer(pattern):
+        position, flags, width, precision, code = found.groups()
+        pieces.append(pattern[end : found.start()] + "%" * (code == "%"))
+        end = found.end()
+        if code == "%":
+            continue
+        stars = [size for size in (width, precision) if size and size.startswith("*")]
+        if not code or code not in "dioxXfeEgGs" or len(stars) > 1:
+            raise RError(f"unrecognised or unimplemented format specification '{found.group()}'")
+        star = None if not stars else int(stars[0][1:-1]) - 1 if stars[0][1:] else next(following)
+        argument = int(position) - 1 if position else next(following)
+        used |= {argument} if star is None else {argument, star}
+        pieces.append(_Conversion(argument, flags, width or "", precision, code, star))
+    return (*filter(None, pieces), pattern[end:]), frozenset(used)
+
+
+def _operand(value: Any, code: str) -> Array:
+    if is_listlike(value):
+        if code != "s":
+            raise RError("unsupported type: a list takes only %s")
+        return string_array(item_strings(value))
+    return as_vector(factor_codes(value) if code != "s" and is_factor(value) else value)
+
+
+def _filled(pattern: str, values: Sequence[Any], size: int) -> list[str]:
+    pieces, used = _parsed(pattern)
+    if used and not 0 <= min(used) <= max(used) < len(values):
+        raise RError("too few arguments")
+    columns: list[Any] = []
+    for piece in pieces:
+        if isinstance(piece, str):
+            columns.append(itertools.repeat(piece, size))
+        elif piece.star is None:
+            columns.append(
+                itertools.cycle(piece.texts(_operand(values[piece.argument], piece.code)))
+            )
+        else:
+            vector, sizes = (
+                _operand(values[piece.argument], piece.code),
+                as_vector(values[piece.star]),
+            )
+            sized = (piece.with_size(sizes[i % len(sizes)]) for i in range(size))
+            columns.append([own.texts(vector[[i % len(vector)]])[0] for i, own in enumerate(sized)])
+    return list(map("".join, zip(*columns, strict=False)))
+
+
+@public("text")
+def sprintf(fmt: VectorLike, *values: Any) -> Value:
+    """Fill a C format such as "%5.2f" with the values, element by element.
+
+    ``%d`` takes whole doubles, ``%s`` takes anything, and NA, NaN and Inf appear as R writes them.
+    """
+    source = as_array(fmt)
+    if typeof(source) != "character":
+        raise RError("'fmt' is not a character vector")
+    patterns = source.ravel("F").tolist()
+    sizes = [len(patterns), *[1 if type(v) in SCALAR_TYPES else int(length(v)) for v in values]]
+    size = max(sizes) if all(sizes) else 0
+    if size and any(size % own for own in sizes):
+        raise RError("arguments cannot be recycled to the same length")
+    if len(patterns) == 1 and patterns[0] == patterns[0] and size:
+        texts: list[Any] = _filled(patterns[0], values, size)
+    else:
+        texts = [
+            _filled(
+                p, [take(v, np.array([i % n])) for v, n in zip(values, sizes[1:], strict=True)], 1
+            )[0]
+            if p == p
+            else NA
+            for i, p in zip(range(size), itertools.cycle(patterns))
+        ]
+    unused = len(values) - len(frozenset().union(*[_parsed(p)[1] for p in patterns if p == p]))
+    if unused and size:
+        warn(f"{'one argument' if unused == 1 else f'{unused} arguments'} not used by format")
+    return shaped_like(source, texts) if len(patterns) == size else result(string_array(texts))
+
+
+def _fixed_significant(value: float, digits: int, flags: str) -> str:
+    """The format "fg": significant digits, but never an exponent."""
+    if value == 0:
+        return "0"
+    sign = flags.replace("0", "").replace("-", "").replace("#", "")
+    exponent = int(f"{value:.{max(digits, 1) - 1}e}".partition("e")[2])
+    if exponent >= digits:
+        return f"%{sign}.0f" % value + "." * ("#" in flags)
+    text = f"%{sign}{'#' * ('#' in flags)}.{max(digits, 1) - 1 - exponent}f" % value
+    return text.rstrip("0").rstrip(".") if "." in text and "#" not in flags else text
+
+
+@public("text")
+def formatC(
+    x: VectorLike,
+    width: int = 0,
+    digits: int | None = None,
+    format: str | None = None,
+    flag: str = "",
+    mode: str | None = None,
+    big_mark: str = "",
+    big_interval: int = 3,
+    *,
+    decimal_mark: str = ".",
+    drop0trailing: bool = False,
+) -> Value:
+    """Each element in one of C's formats: "d", "f", "e", "g", "s", or "fg" for fixed notation
+    with ``digits`` significant digits. ``flag`` holds "0", "-", "+", " " or "#"."""
+    values = as_array(factor_codes(x) if is_factor(x) else x)
+    kind = mode or typeof(values)
+    default = {"character": "s", "double": "g"}.get(kind, "d")
+    code = match_arg(
+        format or default, ("d", "f", "e", "E", "g", "G", "fg", "s", "x", "X", "o"), "format"
+    )
+    if not set(flag) <= set("0+- #"):
+        raise RError("'flag' should contain only characters [0+ -#]")
+    precision = None if digits is None or digits < 0 else str(int(digits))
+    width = int(width)
+    conversion = _Conversion(0, flag + "-" * (width < 0), str(abs(width) or ""), precision, code)
+    if typeof(values) == "character" or code == "s" or (kind == "logical" and format is None):
+        return shaped_like(values, [conversion.padded(text) for text in texts_of(values)])
+    items = as_vector(values).tolist()
+    if code == "fg":
+        texts = [
+            _fixed_significant(v, int(precision or 6), flag) if math.isfinite(v) else ""
+            for v in items
+        ]
+        is_filled = "0" in flag and "-" not in conversion.flags
+        texts = [text.zfill(width) if is_filled else conversion.padded(text) for text in texts]
+    elif code == "d":
+        template = dataclasses.replace(conversion, precision="0").template("f")
+        texts = [template % v for v in items]
+    else:
+        texts = conversion.texts(as_vector(values))
+    texts = [
+        t if math.isfinite(v) else conversion.padded(non_finite_text(v))
+        for v, t in zip(items, texts, strict=True)
+    ]
+    if big_mark or drop0trailing or decimal_mark != ".":
+        texts = [
+            with_marks(t, big_mark, int(big_interval), decimal_mark, drop0trailing) for t in texts
+        ]
+    return shaped_like(values, texts)

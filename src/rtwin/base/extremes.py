@@ -1,0 +1,206 @@
+"""The smallest and largest: overall, side by side and so far."""
+
+import builtins
+import functools
+import math
+from typing import Any
+
+import numpy as np
+
+from rtwin.base.combining import combine, concatenated, unlist
+from rtwin.base.elements import (
+    NUMBER_TYPES,
+    categorical,
+    factor_codes,
+    is_listlike,
+    reshaped,
+    typed,
+)
+from rtwin.base.sorting import string_ranks
+from rtwin.core.arrays import Array, named, names_of, with_attributes_of
+from rtwin.core.conditions import RError, warn
+from rtwin.core.levels import public
+from rtwin.core.missing import NA, missing, na_only
+from rtwin.core.vectors import (
+    DOUBLE,
+    Value,
+    VectorLike,
+    as_array,
+    as_vector,
+    coerce,
+    common_type,
+    is_factor,
+    is_frame,
+    recycled,
+    result,
+    typeof,
+)
+
+
+def _pooled(values: tuple[Any, ...]) -> Array:
+    for value in values:
+        if is_factor(value):
+            raise RError("the smallest and largest are not meaningful for factors")
+        if is_listlike(value) and not is_frame(value):
+            raise RError("invalid 'type' (list) of argument")
+        if is_frame(value) and as_array(value).dtype.kind == "O":
+            raise RError("only defined on a data frame with all numeric-alike variables")
+    vectors = [as_vector(value) for value in values or (None,)]
+    return vectors[0] if len(vectors) == 1 else concatenated(vectors)
+
+
+def _extreme(values: tuple[Any, ...], na_rm: bool, *, largest: bool) -> Value:
+    if len(values) == 1 and type(x := values[0]) is np.ndarray and x.dtype is DOUBLE and x.size:
+        best = x.item(x.argmax() if largest else x.argmin())
+        if best == best:
+            return best
+    elif values and set(map(type, values)) <= NUMBER_TYPES and (total := sum(values)) == total:
+        return float(builtins.max(values) if largest else builtins.min(values))
+    if values and all(is_factor(value) and categorical(value).ordered for value in values):
+        factor = combine(values, None)
+        return type(factor)(
+            [(factor.max if largest else factor.min)(skipna=na_rm)], dtype=factor.dtype
+        )
+    vector = _pooled(values)
+    kind, cells = typeof(vector), np.asarray(vector)
+    absent = missing(cells)
+    if np.count_nonzero(absent):
+        if not na_rm:
+            is_nan = cells.dtype is DOUBLE and not na_only(cells).any()
+            return math.nan if is_nan else cells[absent][0] if cells.dtype.kind == "M" else NA
+        cells = cells[~absent]
+    if len(cells) == 0:
+        name, limit = ("max", -math.inf) if largest else ("min", math.inf)
+        warn(f"no non-missing arguments to {name}; returning {'-' * largest}Inf")
+        return NA if kind == "character" else limit
+    keys = string_ranks(cells) if kind == "character" else cells
+    best = cells[keys.argmax() if largest else keys.argmin()]
+    if kind in ("integer", "logical"):
+        return np.int64(best)
+    return float(best) if cells.dtype is DOUBLE else best
+
+
+@public("bits")
+def max(*values: VectorLike, na_rm: bool = False) -> Value:
+    """The largest of all the elements; NA if there is an NA, unless ``na_rm``."""
+    return _extreme(values, na_rm, largest=True)
+
+
+@public("bits")
+def min(*values: VectorLike, na_rm: bool = False) -> Value:
+    """The smallest of all the elements; NA if there is an NA, unless ``na_rm``."""
+    return _extreme(values, na_rm, largest=False)
+
+
+@public("bits")
+def range(*values: Any, na_rm: bool = False, finite: bool = False) -> Value:
+    """The smallest and the largest of all the elements; ``finite`` leaves out infinities and NA."""
+    values = tuple([unlist(v) if is_listlike(v) and not is_frame(v) else v for v in values])
+    if finite:
+        cells = _pooled(values)
+        values, na_rm = (cells[np.isfinite(cells)] if cells.dtype is DOUBLE else cells,), True
+    ends = _extreme(values, na_rm, largest=False), _extreme(values, na_rm, largest=True)
+    if type(ends[0]) is float and ends[0] == ends[0]:
+        return np.array(ends)
+    pair = combine(ends, None)
+    if is_factor(pair) or ends[0] == ends[0]:
+        return pair
+    kind = typeof(_pooled(values))
+    return coerce(pair, "integer" if kind == "logical" else kind)
+
+
+def _where_extreme(x: VectorLike, *, largest: bool) -> Value:
+    if type(x) is np.ndarray and x.dtype is DOUBLE and x.ndim == 1 and len(x):
+        position = x.argmax() if largest else x.argmin()
+        if x.item(position) == x.item(position):
+            return position + 1
+    vector = as_vector(factor_codes(x) if is_factor(x) else unlist(x) if is_listlike(x) else x)
+    numbers, names = np.asarray(coerce(vector, "double")), names_of(vector)
+    known = np.flatnonzero(numbers == numbers)
+    if len(known):
+        known = known[[numbers[known].argmax() if largest else numbers[known].argmin()]]
+    return result(named(known + 1, None if names is None or not len(known) else names[known]))
+
+
+@public("bits")
+def which_max(x: VectorLike) -> Value:
+    """The position, from 1, of the first largest element, with its name. NA is left out."""
+    return _where_extreme(x, largest=True)
+
+
+@public("bits")
+def which_min(x: VectorLike) -> Value:
+    """The position, from 1, of the first smallest element, with its name. NA is left out."""
+    return _where_extreme(x, largest=False)
+
+
+def _parallel(values: tuple[Any, ...], na_rm: bool, *, largest: bool) -> Value:
+    if not values:
+        raise RError("no arguments")
+    if any(is_listlike(value) or is_factor(value) for value in values):
+        raise RError("pmin and pmax of lists, data frames and factors are not implemented")
+    arrays = [as_array(value) for value in values]
+    sizes = [array.size for array in arrays]
+    size = builtins.max(sizes) if all(sizes) else 0
+    if size and any(size % own for own in sizes):
+        warn("an argument will be fractionally recycled")
+    kind = common_type(arrays)
+    kind = "integer" if kind == "logical" else kind
+    columns = [np.asarray(coerce(array, kind)).ravel("F") for array in arrays]
+    columns = [
+        c if len(c) == size or (len(c) == 1 and size) else recycled(c, size) for c in columns
+    ]
+
+    def better(best: Array, other: Array) -> Array:
+        old, new = best, other
+        if kind == "character":
+            old, new = np.split(string_ranks(np.concatenate((best, other))), [len(best)])
+        wins = new > old if largest else new < old
+        return np.where(wins | (old != old if na_rm else new != new), other, best)
+
+    cells = typed(functools.reduce(better, columns[1:], columns[0].copy()), kind)
+    if type(arrays[0]) is np.ndarray and arrays[0].ndim == 1:
+        return result(cells)
+    first = arrays[0]
+    return result(
+        with_attributes_of(first, reshaped(cells, first.shape)) if first.size == size else cells
+    )
+
+
+@public("bits")
+def pmax(*values: VectorLike, na_rm: bool = False) -> Value:
+    """The largest at each position of the vectors, which are recycled."""
+    return _parallel(values, na_rm, largest=True)
+
+
+@public("bits")
+def pmin(*values: VectorLike, na_rm: bool = False) -> Value:
+    """The smallest at each position of the vectors, which are recycled."""
+    return _parallel(values, na_rm, largest=False)
+
+
+def _running(choose: np.ufunc, x: VectorLike) -> Value:
+    if is_listlike(x) or is_factor(x):
+        raise RError("this function needs a vector of numbers")
+    vector = as_vector(x)
+    kind: Any = (
+        "integer" if typeof(vector) in ("integer", "logical") and x is not None else "double"
+    )
+    cells = choose.accumulate(np.asarray(coerce(vector, kind)))
+    if cells.dtype is DOUBLE and len(cells) and cells[-1] != cells[-1]:
+        cells[np.logical_or.accumulate(na_only(np.asarray(coerce(vector, kind))))] = NA
+    elif type(vector) is np.ndarray:
+        return result(cells)
+    return result(named(typed(cells, kind), names_of(vector)))
+
+
+@public("bits")
+def cummax(x: VectorLike) -> Value:
+    """The largest so far, at each position."""
+    return _running(np.maximum, x)
+
+
+@public("bits")
+def cummin(x: VectorLike) -> Value:
+    """The smallest so far, at each position."""
+    return _running(np.minimum, x)

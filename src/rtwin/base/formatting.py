@@ -1,0 +1,191 @@
+"""Values as text in a common format: ``format`` and ``prettyNum``."""
+
+import inspect
+import re
+from typing import Any
+
+import numpy as np
+
+from rtwin.base.combining import unlist
+from rtwin.base.dispatch import frame_method
+from rtwin.base.elements import is_listlike, parts, refuse
+from rtwin.core.arrays import (
+    Array,
+    dimnames_of,
+    labelled,
+    named,
+    storage_of,
+    string_array,
+    with_attributes_of,
+)
+from rtwin.core.conditions import RError, match_arg
+from rtwin.core.levels import public
+from rtwin.core.missing import NA
+from rtwin.core.number_text import format_doubles
+from rtwin.core.vectors import (
+    Value,
+    VectorLike,
+    as_array,
+    as_count,
+    as_vector,
+    coerce,
+    is_factor,
+    is_frame,
+    result,
+    typeof,
+)
+from rtwin.printing.vectors import display_width, format_elements, widest
+
+_NUMBER = re.compile(r"(\D*)(\d+)(?:\.(\d*))?(.*)", re.DOTALL)
+
+
+def shaped_like(source: Array, texts: list[Any]) -> Value:
+    """Strings, one for each element of ``source`` down its columns, with its shape and names."""
+    cells = string_array(texts).reshape(source.shape, order="F")
+    return result(with_attributes_of(source, cells, keep_class=False))
+
+
+def with_marks(
+    text: str, big_mark: str, big_interval: int, decimal_mark: str, drop0trailing: bool
+) -> str:
+    """The text of a number with marks between its digits, at the cost of its leading blanks."""
+    found = _NUMBER.fullmatch(text)
+    if found is None:
+        return text
+    prefix, whole, fraction, rest = found.groups()
+    if big_mark:
+        cuts = range(len(whole) % big_interval - big_interval, len(whole), big_interval)
+        whole = big_mark.join(filter(None, (whole[max(c, 0) : c + big_interval] for c in cuts)))
+    if drop0trailing:
+        fraction, rest = (fraction or "").rstrip("0") or None, re.sub(r"^e[+-]0+\b", "", rest)
+    marked = prefix + whole + ("" if fraction is None else decimal_mark + fraction) + rest
+    spare = min(len(marked) - len(text), len(prefix) - len(prefix.lstrip(" ")))
+    return marked[max(spare, 0) :]
+
+
+def justified(texts: list[Any], width: int, justify: str) -> list[Any]:
+    """Strings padded to a common width, of at least ``width``. NA stays as it is."""
+    if justify == "none":
+        return texts
+    width = max(width, widest(text for text in texts if text == text))
+
+    def padded(text: str) -> str:
+        blanks = width - display_width(text)
+        before = {"left": 0, "right": blanks, "centre": blanks // 2}[justify]
+        return " " * before + text + " " * (blanks - before)
+
+    return [padded(text) if text == text else text for text in texts]
+
+
+def _penalty(scientific: Any) -> int | None:
+    if scientific is None or scientific != scientific:
+        return None
+    if isinstance(scientific, bool | np.bool_):
+        return -100 if scientific else 310
+    return int(scientific)
+
+
+def _dates(values: Array, pattern: str | None) -> Value:
+    if pattern is None:
+        return shaped_like(values, coerce(values, "character").ravel("F").tolist())
+    days = np.asarray(values).ravel("F").tolist()
+    return shaped_like(values, [NA if day is None else day.strftime(pattern) for day in days])
+
+
+@public("text")
+def format(
+    x: Any,
+    trim: bool = False,
+    digits: int | None = None,
+    nsmall: int = 0,
+    justify: str = "left",
+    width: int | None = None,
+    na_encode: bool = True,
+    scientific: Any = None,
+    big_mark: str = "",
+    big_interval: int = 3,
+    *,
+    decimal_mark: str = ".",
+    drop0trailing: bool = False,
+    format: str | None = None,
+) -> Value:
+    """Elements as strings of one width, with the decimals that show ``digits`` significant digits.
+
+    ``nsmall`` is the least number of decimals, and ``big_mark=","`` separates thousands. Dates take
+    a pattern such as ``format="%d %B %Y"``.
+    """
+    if type(x) is not np.ndarray and is_listlike(x):
+        given = {name: value for name, value in locals().items() if name != "x"}
+        return _list_or_frame(x, {k: v for k, v in given.items() if v is not _DEFAULTS[k]})
+    values = as_array(x)
+    if values.dtype.kind == "M":
+        return _dates(values, trim if isinstance(trim, str) else format)
+    refuse(format=format is not None)
+    if digits is not None and not 0 <= digits <= 22:
+        raise RError("invalid 'digits' argument: it must be between 0 and 22")
+    if not 0 <= nsmall <= 20:
+        raise RError("invalid 'nsmall' argument: it must be between 0 and 20")
+    flat, least = as_vector(values), as_count(width or 0, "width")
+    if typeof(values) == "character":
+        justify = match_arg(justify, ("left", "right", "centre", "none"), "justify")
+        absent = NA if not na_encode else "<NA>" if is_factor(x) else "NA"
+        texts = [text if text == text else absent for text in flat.tolist()]
+        return shaped_like(values, justified(texts, least, justify))
+    if typeof(values) == "double":
+        digits = None if digits is None else int(digits)
+        texts = format_doubles(
+            flat.tolist(), digits, nsmall=int(nsmall), scipen=_penalty(scientific)
+        )
+    else:
+        texts = format_elements(flat, digits)
+    if trim or least:
+        texts = [(text.lstrip() if trim else text).rjust(least) for text in texts]
+    if big_mark or drop0trailing or decimal_mark != ".":
+        texts = [
+            with_marks(t, big_mark, int(big_interval), decimal_mark, drop0trailing) for t in texts
+        ]
+        texts = texts if trim or drop0trailing else justified(texts, 0, "right")
+    return shaped_like(values, texts)
+
+
+_DEFAULTS = {name: p.default for name, p in inspect.signature(format).parameters.items()}
+
+
+def _list_or_frame(x: Any, given: dict[str, Any]) -> Value:
+    if is_frame(x):
+        return frame_method("format")(x, **given)
+    items, names = parts(x)
+    arguments = {"trim": True} | given
+    texts = [
+        "NULL" if item is None else ", ".join(as_vector(format(unlist(item), **arguments)).tolist())
+        for item in items
+    ]
+    return result(named(string_array(texts), names))
+
+
+@public("text")
+def prettyNum(
+    x: VectorLike,
+    big_mark: str = "",
+    big_interval: int = 3,
+    *,
+    decimal_mark: str = ".",
+    drop0trailing: bool = False,
+    **arguments: Any,
+) -> Value:
+    """Each number formatted on its own, with marks: ``r.prettyNum(123456, big_mark=",")``."""
+    values = as_array(x)
+    items = parts(as_vector(values))[0]
+    texts = items if typeof(values) == "character" else [format(v, **arguments) for v in items]
+    marks = big_mark, int(big_interval), decimal_mark, drop0trailing
+    return shaped_like(values, [with_marks(t, *marks) if t == t else "NA" for t in texts])
+
+
+@public("text")
+def noquote(obj: VectorLike) -> Value:
+    """Strings that print without quotes."""
+    values = as_array(obj)
+    labels, titles = dimnames_of(values), getattr(values, "axis_names", None)
+    return labelled(
+        np.array(values), labels, axis_names=titles, r_class="noquote", storage=storage_of(values)
+    )

@@ -1,0 +1,238 @@
+"""What kind of value something is, and its attributes."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from rtwin.base import attributes as shape
+from rtwin.base import elements
+from rtwin.base.elements import (
+    categorical,
+    factor_codes,
+    fresh,
+    is_listlike,
+    level_strings,
+    one_string,
+    parts,
+)
+from rtwin.core import vectors
+from rtwin.core.arrays import RArray, dimnames_of, labelled, storage_of, string_array
+from rtwin.core.conditions import RError
+from rtwin.core.levels import public
+from rtwin.core.lists import make_list
+from rtwin.core.results import RResult
+from rtwin.core.vectors import Value, VectorLike, as_array, coerce, is_factor, is_frame, result
+
+_SHAPE_GETTERS: dict[str, Callable[[Any], Any]] = {
+    "names": shape.names,
+    "dim": lambda x: None if is_frame(x) else shape.dim(x),
+    "dimnames": lambda x: None if is_frame(x) else shape.dimnames(x),
+}
+_SHAPE_SETTERS: dict[str, Callable[[Any, Any], Any]] = {
+    "dim": shape.set_dim,
+    "names": shape.set_names,
+    "dimnames": shape.set_dimnames,
+}
+
+
+@public("bits")
+def typeof(x: Any) -> str:
+    """R's type: "logical", "integer", "double", "character", "list", "closure" or "NULL"."""
+    if x is None:
+        return "NULL"
+    if is_listlike(x):
+        return "list"
+    if elements.is_function(x):
+        return "closure"
+    return "integer" if is_factor(x) else vectors.typeof(as_array(x))
+
+
+@public("bits")
+def mode(x: Any) -> str:
+    """`typeof`, with "numeric" for both integers and doubles."""
+    kind = typeof(x)
+    return {"integer": "numeric", "double": "numeric", "closure": "function"}.get(kind, kind)
+
+
+def _own_classes(x: Any) -> list[str]:
+    """The attribute ``class``."""
+    if isinstance(x, RResult):
+        return list(x.r_class)
+    if is_frame(x):
+        return ["tbl_df", "tbl"] * (x.attrs.get("r_class") == "tibble") + ["data.frame"]
+    if is_factor(x):
+        return ["ordered"] * bool(categorical(x).ordered) + ["factor"]
+    if isinstance(x, RArray) and x.r_class:
+        return [x.r_class] + ["table"] * (x.r_class == "summaryDefault")
+    return ["Date"] if getattr(getattr(x, "dtype", None), "kind", "") == "M" else []
+
+
+def _classes(x: Any) -> list[str]:
+    rank = len(shape.shape_of(x) or ())
+    implicit = ["matrix"] * (rank == 2) + ["array"] * (rank > 0)
+    return _own_classes(x) or implicit or ["integer" if typeof(x) == "integer" else mode(x)]
+
+
+@public("bits")
+def class_(x: Any) -> Value:
+    """R's class, such as "numeric", "factor" or "data.frame"; a matrix has two."""
+    return result(string_array(_classes(x)))
+
+
+@public("bits")
+def inherits(x: Any, what: VectorLike) -> bool:
+    """Whether one of R's classes of ``x`` is in ``what``."""
+    return not set(_classes(x)).isdisjoint(as_array(what).tolist())
+
+
+@public("bits")
+def is_null(x: Any) -> bool:
+    """Whether ``x`` is None."""
+    return x is None
+
+
+@public("bits")
+def is_numeric(x: Any) -> bool:
+    """Whether ``x`` holds integers or doubles, and is neither a factor nor dates."""
+    return typeof(x) in ("integer", "double") and _own_classes(x)[-1:] not in (["factor"], ["Date"])
+
+
+@public("bits")
+def is_integer(x: Any) -> bool:
+    """Whether ``x`` has R's type integer. A Python ``int`` is R's double, as 1 is in R."""
+    return typeof(x) == "integer" and not is_factor(x)
+
+
+@public("bits")
+def is_double(x: Any) -> bool:
+    """Whether ``x`` holds doubles."""
+    return typeof(x) == "double"
+
+
+@public("bits")
+def is_logical(x: Any) -> bool:
+    """Whether ``x`` holds logicals."""
+    return typeof(x) == "logical"
+
+
+@public("bits")
+def is_character(x: Any) -> bool:
+    """Whether ``x`` holds strings, and is not a factor."""
+    return typeof(x) == "character"
+
+
+@public("bits")
+def is_list(x: Any) -> bool:
+    """Whether ``x`` is R's list, which a data frame is too. ``[1, 2]`` is a vector."""
+    return is_listlike(x)
+
+
+@public("bits")
+def is_function(x: Any) -> bool:
+    """Whether ``x`` is a function."""
+    return elements.is_function(x)
+
+
+@public("bits")
+def is_atomic(x: Any) -> bool:
+    """Whether ``x`` is a vector, matrix or factor."""
+    return typeof(x) not in ("list", "closure", "NULL")
+
+
+@public("bits")
+def is_matrix(x: Any) -> bool:
+    """Whether ``x`` is an array of two dimensions."""
+    return isinstance(x, np.ndarray) and x.ndim == 2
+
+
+@public("bits")
+def is_array(x: Any) -> bool:
+    """Whether ``x`` is a matrix, a table or an array of more dimensions."""
+    return isinstance(x, np.ndarray) and shape.shape_of(x) is not None
+
+
+@public("bits")
+def is_vector(x: Any, mode: str = "any") -> bool:
+    """Whether ``x`` is a vector or list of this mode, with no attribute but names."""
+    kind = typeof(x)
+    fits = mode in ("any", kind) or (mode == "numeric" and is_numeric(x))
+    is_bare = not (_own_classes(x) or shape.shape_of(x) or getattr(x, "attributes", None))
+    return fits and is_bare and kind not in ("closure", "NULL")
+
+
+@public("bits")
+def attributes(x: Any) -> Value:
+    """The attributes of ``x`` as a dict, or None if it has none."""
+    found = {name: get(x) for name, get in _SHAPE_GETTERS.items()}
+    if found["dim"] is not None:
+        del found["names"]
+    if is_factor(x):
+        found["levels"] = fresh(level_strings(x))
+    found["class"] = class_(x) if _own_classes(x) else None
+    if is_frame(x):
+        labels = as_array(shape.rownames(x))
+        found["row.names"] = result(
+            coerce(labels, "integer") if x.index.dtype.kind == "i" else labels
+        )
+    if isinstance(x, RArray):
+        found |= {name: fresh(value) for name, value in (x.attributes or {}).items()}
+    return {name: value for name, value in found.items() if value is not None} or None
+
+
+@public("bits")
+def attr(x: Any, which: str, exact: bool = False) -> Value:
+    """One attribute, such as "scaled:center", by its name or the start of it; None if absent."""
+    found, which = attributes(x) or {}, one_string(which, "which")
+    starting = [name for name in found if not exact and name.startswith(which)]
+    return found.get(starting[0] if len(starting) == 1 else which)
+
+
+@public("bits", "attr<-")
+def set_attr(x: Any, which: str, value: Any) -> Value:
+    """A copy of a vector or matrix with this attribute set, or removed for None."""
+    if which in _SHAPE_SETTERS:
+        return _SHAPE_SETTERS[which](x, value)
+    if which in ("class", "levels", "row.names", "tsp") or not is_atomic(x) or is_factor(x):
+        raise RError(f"setting the attribute '{which}' on this value is not implemented")
+    values = as_array(x).copy("K")
+    values = values if isinstance(values, RArray) else values.view(RArray)
+    changed = (values.attributes or {}) | {which: fresh(value)}
+    values.attributes = {name: item for name, item in changed.items() if item is not None}
+    return (
+        values
+        if values.attributes
+        else result(shape.relabelled(values, values.dimnames, values.axis_names))
+    )
+
+
+@public("bits")
+def structure(_Data: Any, /, **named: Any) -> Value:
+    """A copy with the attributes given as keywords, such as ``dim`` and ``names``."""
+    value = fresh(_Data)
+    for name in sorted(named, key=lambda name: name != "dim"):
+        value = set_attr(value, name.rstrip("_"), named[name])
+    return value
+
+
+@public("bits")
+def unclass(x: Any) -> Value:
+    """``x`` without its class: a factor's codes with its levels, a table's counts, or a list."""
+    if is_factor(x):
+        return set_attr(factor_codes(x), "levels", level_strings(x))
+    if is_listlike(x):
+        return make_list(*parts(x))
+    if not _own_classes(x):
+        return fresh(x)
+    values = as_array(x)
+    values = coerce(values, "double") if values.dtype.kind == "M" else values
+    titles, others = getattr(values, "axis_names", None), getattr(values, "attributes", None)
+    return result(
+        labelled(
+            np.array(values),
+            dimnames_of(values),
+            axis_names=titles,
+            storage=storage_of(values),
+            attributes=others,
+        )
+    )

@@ -1,0 +1,131 @@
+"""The QR decomposition by Householder reflections, in the compact form of the LINPACK Users' Guide
+(Dongarra, Bunch, Moler and Stewart 1979, chapter 9), with R's pivoting as ?qr describes it."""
+
+import dataclasses
+import math
+from typing import Any
+
+import numpy as np
+
+from rtwin.base.elements import refuse
+from rtwin.base.linear_algebra import backsolve, matrix_labels, real_matrix
+from rtwin.core.arrays import Array, dimnames_of, labelled, named
+from rtwin.core.conditions import RError
+from rtwin.core.levels import public
+from rtwin.core.missing import NA
+from rtwin.core.results import RResult, console_lines
+from rtwin.core.vectors import Value, VectorLike, as_array, as_vector, result
+
+
+@dataclasses.dataclass(repr=False)
+class QR(RResult):
+    """The result of `qr`. `qr_Q` and `qr_R` give the two factors."""
+
+    r_class = ("qr",)
+    field_names = ("qr", "rank", "qraux", "pivot")
+    qr: Array
+    rank: np.int64
+    qraux: Value
+    pivot: Value
+
+    def console_lines(self, **arguments: Any) -> list[str]:
+        return [*console_lines(self.r_fields(), **arguments), 'attr(,"class")', '[1] "qr"']
+
+
+def _reflect(direction: Array, block: Array) -> None:
+    block -= np.multiply.outer(direction, direction.dot(block) / direction[0])
+
+
+def _size(column: Array) -> float:
+    return math.sqrt(column.dot(column))
+
+
+@public("close")
+def qr(x: Any, tol: float = 1e-7, LAPACK: bool = False) -> QR:
+    """The QR decomposition. A column that depends on earlier ones goes last, and lowers ``rank``."""
+    refuse(LAPACK=LAPACK)
+    cells = np.array(real_matrix(x, "x", finite=True), order="F")
+    rows, columns = cells.shape
+    pivot, rank = np.arange(columns), columns
+    negligible = tol * np.array([_size(column) or 1.0 for column in cells.T])
+    leading = np.zeros(columns)
+    for step in range(min(rows, columns)):
+        while step < rank and _size(cells[step:, step]) < negligible[pivot[step]]:
+            cells[:, step:] = np.roll(cells[:, step:], -1, axis=1)
+            pivot[step:] = np.roll(pivot[step:], -1)
+            rank -= 1
+        column = cells[step:, step]
+        size = math.copysign(_size(column), column[0] or 1.0)
+        if step == rows - 1:
+            leading[step:] = np.abs(cells[step, step:])
+        elif size:
+            column /= size
+            column[0] += 1
+            _reflect(column, cells[step:, step + 1 :])
+            leading[step], column[0] = column[0], -size
+    row_names, column_names = matrix_labels(x)
+    labels = row_names, None if column_names is None else column_names[pivot]
+    return QR(
+        labelled(cells, labels), np.int64(min(rank, rows)), result(leading), result(pivot + 1)
+    )
+
+
+def _times_q(decomposition: QR, y: Array, *, transposed: bool) -> Array:
+    cells, leading = np.asarray(decomposition.qr), as_vector(decomposition.qraux)
+    if len(y) != len(cells):
+        raise RError("'qr' and 'y' must have the same number of rows")
+    product = np.array(y)
+    for step in range(min(decomposition.rank, len(cells) - 1))[:: 1 if transposed else -1]:
+        if leading[step]:
+            _reflect(np.append(leading[step], cells[step + 1 :, step]), product[step:])
+    return product
+
+
+def _checked(value: Any) -> QR:
+    if not isinstance(value, QR):
+        raise RError("argument is not a QR decomposition")
+    return value
+
+
+@public("close")
+def qr_Q(qr: QR, complete: bool = False) -> Value:
+    """The factor with orthonormal columns; square with ``complete``."""
+    rows, columns = _checked(qr).qr.shape
+    return _times_q(qr, np.eye(rows, rows if complete else min(rows, columns)), transposed=False)
+
+
+@public("close")
+def qr_R(qr: QR, complete: bool = False) -> Value:
+    """The upper triangular factor; with all the rows if ``complete``."""
+    cells = _checked(qr).qr if complete else _checked(qr).qr[: min(qr.qr.shape)]
+    return labelled(np.triu(np.asarray(cells)), dimnames_of(cells))
+
+
+@public("close")
+def qr_coef(qr: QR, y: VectorLike) -> Value:
+    """The least-squares coefficients for ``y``, with NA for the columns that were left out."""
+    rotated = _times_q(_checked(qr), real_matrix(y, "y"), transposed=True)
+    pivot, names = as_vector(qr.pivot) - 1, dimnames_of(qr.qr)[1]
+    coefficients = np.full((len(pivot), rotated.shape[1]), NA)
+    if qr.rank:
+        coefficients[pivot[: qr.rank]] = backsolve(qr.qr, rotated, int(qr.rank))
+    names = None if names is None else names[pivot.argsort()]
+    if as_array(y).ndim == 1:
+        return result(named(coefficients[:, 0], names))
+    return labelled(coefficients, (names, matrix_labels(y)[1]))
+
+
+@public("close")
+def qr_solve(a: Any, b: VectorLike = None, tol: float = 1e-7) -> Value:
+    """The solution of ``a %*% x = b``, by least squares if ``a`` has more rows than columns."""
+    decomposition = a if isinstance(a, QR) else qr(a, tol)
+    rows, columns = decomposition.qr.shape
+    if decomposition.rank != min(rows, columns):
+        raise RError("singular matrix 'a' in solve")
+    if b is None:
+        if rows != columns:
+            raise RError("only square matrices can be inverted")
+        b = labelled(np.eye(rows), (None, dimnames_of(decomposition.qr)[0]))
+    solution = as_array(qr_coef(decomposition, b))
+    solution[np.isnan(np.asarray(solution))] = 0
+    return result(solution)
