@@ -153,7 +153,7 @@ def _bar_sides(
         else recycled(offset, ends.shape[1]).repeat(len(ends))
     )
     sides = np.array([starts.ravel("F"), ends.ravel("F")]) + shifts
-    under = sides[0] if is_log else shifts - 0.01 * ends.ravel("F")
+    under = sides[0] * (1 if side_by_side else 0.9) if is_log else shifts - 0.01 * ends.ravel("F")
     return sides, finite_range(np.concatenate([under, sides[1]]))
 
 
@@ -162,7 +162,9 @@ def _add_key(
 ) -> None:
     order = slice(None, None, -1 if upwards else 1)
     keys = given(**keys) | {"fill": as_colours(keys["fill"])}
-    arguments = {name: np.resize(value, len(labels))[order] for name, value in keys.items()}
+    arguments: dict[str, Any] = {
+        name: np.resize(value, len(labels))[order] for name, value in keys.items()
+    }
     frame = current_device().frame
     x, y = (from_inches(frame, axis, frame.plot[2 * axis + 1] - 0.1) for axis in (0, 1))
     arguments |= {"x": x, "y": y, "legend": labels[order], "xjust": 1}

@@ -167,7 +167,7 @@ def _draw_segments(segments: shapes.Segments, panel: _Panel) -> None:
         x, y = broken.reshape(-1, 2)[:-1].T
         _draw_line(shapes.Line(x, y, pen), panel)
     else:
-        strokes = _strokes(pen, len(kept), kept) | panel.on_top(pen.clipped)
+        strokes = _strokes(pen, ends.shape[1], kept) | panel.on_top(pen.clipped)
         panel.axes.add_collection(LineCollection(list(paths), **strokes), autolim=False)
 
 
@@ -235,13 +235,15 @@ def _draw_polygons(polygons: shapes.Polygons, panel: _Panel) -> None:
 def _draw_texts(texts: shapes.Texts, panel: _Panel) -> None:
     axes = panel.axes
     for i, (x, y) in enumerate(zip(texts.x, texts.y, strict=True)):
-        label, font, anchor = (part[i % len(part)] for part in texts[2:5])
+        label, font = texts.labels[i % len(texts.labels)], texts.fonts[i % len(texts.fonts)]
+        anchor = texts.anchors[i % len(texts.anchors)]
         if not (label and math.isfinite(x + y) and font.size > 0):
             continue
         alignment, across, up = placement(label, font, anchor, texts.angle)
         shift = ScaledTranslation(across / 72, up / 72, panel.figure.dpi_scale_trans)
         transform = (panel.inches if texts.in_inches else axes.transData) + shift
-        properties = text_properties(font, texts.angle) | {"horizontalalignment": alignment}
+        properties = text_properties(font, texts.angle)
+        properties["horizontalalignment"] = alignment
         content = as_matplotlib(label)
         if texts.role not in ("main", "xlab", "ylab") or not panel.claim(texts.role):
             axes.text(
@@ -311,7 +313,8 @@ def _draw_axis(axis: shapes.Axis, panel: _Panel) -> None:
 
 @_draw.register
 def _draw_mesh(mesh: shapes.Mesh, panel: _Panel) -> None:
-    scale = {"cmap": ListedColormap(mesh.colours), "vmin": -0.5, "vmax": len(mesh.colours) - 0.5}
+    scale: dict[str, Any] = {"vmin": -0.5, "vmax": len(mesh.colours) - 0.5}
+    scale["cmap"] = ListedColormap(mesh.colours)
     panel.axes.pcolormesh(mesh.x, mesh.y, mesh.shades.T, **scale, **panel.on_top(True))
 
 

@@ -77,7 +77,7 @@ def as_colours(value: VectorLike) -> list[str]:
     if type(value) in (str, int, float):
         return [_one_colour(value)]
     if is_factor(value):
-        factor = getattr(value, "array", value)
+        factor: Any = getattr(value, "array", value)
         by_code = [*map(_one_colour, range(1, len(factor.dtype.categories) + 1)), TRANSPARENT]
         return list(np.array(by_code, object)[factor.codes].tolist()) or [TRANSPARENT]
     values = codes_or_values(value)

@@ -141,8 +141,9 @@ def _variables(x: Any, data: Any, pars: dict[str, Any]) -> tuple[Doubles, list[s
         return numeric_columns(x)
     from rtwin.stats.formulas.frame import build_frame
 
-    options = {name: pars.pop(name) for name in ("subset", "env", "na_action") if name in pars}
-    frame = build_frame(x, data, drop_unused_levels=False, **{"na_action": "na.pass"} | options)
+    options: Style = {"na_action": "na.pass"}
+    options |= {name: pars.pop(name) for name in ("subset", "env", "na_action") if name in pars}
+    frame = build_frame(x, data, drop_unused_levels=False, **options)
     return np.array([_column(frame.column(i)) for i in range(len(frame.values))]), list(
         frame.terms.names
     )
@@ -180,7 +181,9 @@ def pairs(
         as_labels(labels) if labels is not None else names or [f"var {i + 1}" for i in range(count)]
     )
     main, oma = pars.pop("main", None), pars.pop("oma", None)
-    window = {name: pars.pop(name) for name in ("xlim", "ylim", "log", "asp") if name in pars}
+    window: Style = {
+        name: pars.pop(name) for name in ("xlim", "ylim", "log", "asp") if name in pars
+    }
     lower, upper = (panel if half is True else half for half in (lower_panel, upper_panel))
     ranges = [
         finite_range(column[column > 0] if window.get("log") else column) for column in columns
@@ -188,7 +191,7 @@ def pairs(
     margins = tuple(oma or (4, 4, 4 if main is None else 6, 4))
     with own_page(count, count, mar=(gap / 2,) * 4, oma=margins):
         style = style_of(pars, window)
-        for row, j in np.ndindex(count, count):
+        for j, row in np.ndindex(count, count):
             i = row if row1attop else count - 1 - row
             open_plot(style, ranges[j], ranges[i])
             draw = diag_panel if i == j else upper if i < j else lower

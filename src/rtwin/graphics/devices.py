@@ -98,6 +98,11 @@ class Device:
             raise RError("figure margins too large")
         self.frame = Frame(figure, plot)
 
+    def reset(self) -> None:
+        """Return to the default parameters, as knitr does after a chunk, but keep the plot."""
+        self.par = DEFAULTS | {name: self.par[name] for name in ("xaxp", "yaxp")}
+        self.cells, self.cell = [WHOLE], 0
+
     def plot_frame(self) -> Frame:
         """The coordinates of the plot that can be added to."""
         if not self.has_plot:
@@ -118,7 +123,9 @@ _collectors: list[Output] = []
 
 def current_device() -> Device:
     if not OPEN_DEVICES:
-        OPEN_DEVICES.append(Device(_collectors[-1] if _collectors else default_viewer()))
+        output = _collectors[-1] if _collectors else default_viewer(lambda: device.reset())
+        device: Device = Device(output)
+        OPEN_DEVICES.append(device)
     return OPEN_DEVICES[-1]
 
 
@@ -215,6 +222,15 @@ def collecting(*, keep: bool = True) -> Iterator[list[Page]]:
         left_open, OPEN_DEVICES[:] = OPEN_DEVICES[:], outside
         for device in left_open:
             device.output.close()
+
+
+def changed_pictures(pages: list[Page], most: int) -> list[bytes]:
+    """As PNG, the collected pages that have grown since last time. Only the last page is kept."""
+    grown = [page for page in pages if page.shapes_shown < len(page.shapes)]
+    del pages[:-1]
+    for page in grown:
+        page.shapes_shown = len(page.shapes)
+    return [page.png(72) for page in grown[:most]]
 
 
 @public("own")

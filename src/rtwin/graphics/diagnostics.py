@@ -20,13 +20,18 @@ from rtwin.graphics.plotmath import expression
 from rtwin.graphics.primitives import abline, arrows, text
 from rtwin.graphics.quantile_plots import qqline, qqnorm
 from rtwin.graphics.scatter import lines, plot_default, points
-from rtwin.graphics.styles import style_of
+from rtwin.graphics.styles import Style, given, style_of
 from rtwin.graphics.ticks import Span, finite_range
 from rtwin.graphics.window import open_plot, set_window
 from rtwin.stats.smoothing.positions import ppoints
 
-_CAPTIONS = ("Residuals vs Fitted", "Q-Q Residuals", "Scale-Location", "Cook's distance")
-_CAPTIONS += ("Residuals vs Leverage",)  # type: ignore[assignment]
+_CAPTIONS = (
+    "Residuals vs Fitted",
+    "Q-Q Residuals",
+    "Scale-Location",
+    "Cook's distance",
+    "Residuals vs Leverage",
+)
 
 
 def _widened(values: Doubles) -> Span:
@@ -93,7 +98,7 @@ class _Diagnostics:
             shares = as_doubles(ppoints(count))[ranks.clip(max=count) - 1]
             x = as_doubles(qnorm(np.where(ranks > count, np.nan, (1 + shares) / 2)))
         low, high = finite_range(y)
-        settings = {
+        settings: Style = {
             "xlab": "Theoretical Quantiles",
             "ylab": "|Std. Deviance resid.|" if self.is_glm else self.ylab,
             "ylim": (low, high + 0.075 * (high - low)),
@@ -112,7 +117,7 @@ class _Diagnostics:
 
     def cooks_distances(self) -> tuple[Doubles, ...]:
         x, top = np.arange(1.0, len(self.cook) + 1), 1.075 * finite_range(self.cook)[1]
-        settings = {"xlab": "Obs. number", "ylab": "Cook's distance", "ylim": (0, top)}
+        settings: Style = {"xlab": "Obs. number", "ylab": "Cook's distance", "ylim": (0, top)}
         plot_default(x, self.cook, "h", **settings | self.pars)
         return x, self.cook, self.cook
 
@@ -188,7 +193,7 @@ def screeplot(x: Any, npcs: int | None = None, type: str = "barplot", **pars: An
     log_call("screeplot", sdev=x["sdev"])
     pars = {"main": pars.pop("data_name", "x"), "ylab": "Variances"} | pars
     if "lines".startswith(type):
-        plot_default(variances, type="b", **{"xlab": "", "xaxt": "n", "frame_plot": False} | pars)
+        plot_default(variances, type="b", **given(xlab="", xaxt="n", frame_plot=False) | pars)
         axis(1, range(1, len(variances) + 1))
     else:
         barplot(variances, **pars)
@@ -252,4 +257,4 @@ def biplot(
         cex=sizes[1],
     )
     if var_axes:
-        arrows(0, 0, *(0.8 * columns.T), col=colours[1], length=arrow_len)
+        arrows(0, 0, 0.8 * columns[:, 0], 0.8 * columns[:, 1], col=colours[1], length=arrow_len)

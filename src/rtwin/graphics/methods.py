@@ -13,6 +13,7 @@ from rtwin.core.vectors import Value, VectorLike, as_array, as_doubles, is_facto
 from rtwin.graphics.devices import current_device, log_again, log_call
 from rtwin.graphics.primitives import abline, segments
 from rtwin.graphics.scatter import add_xy, curve, plot_default, points
+from rtwin.graphics.styles import Style, given
 from rtwin.graphics.ticks import finite_range
 
 _FOR_EACH_ROW = ("col", "bg", "pch", "cex", "lwd")
@@ -103,7 +104,7 @@ def _plot_function(x: Callable[..., Any], y: Any = None, to: Any = None, **pars:
     start = pars.pop("from_", y)
     if pars.get("xlim") is None:
         start, to = 0 if start is None else start, 1 if to is None else to
-    return curve(x, start, to, **{"ylab": name if name.isidentifier() else "f"} | pars)
+    return curve(x, start, to, **given(ylab=name if name.isidentifier() else "f") | pars)
 
 
 def _plot_density(x: Any, *, zero_line: bool = True, **pars: Any) -> None:
@@ -133,8 +134,8 @@ def _plot_ecdf(
         margin = (
             max(0.08 * (high - low), np.median(np.diff(knots))) if low < high else abs(low) / 16
         )
-        limits = {"xlim": (low - margin, high + margin), "ylim": (0, 1)}
-        plot_default(low, 0, "n", **limits | {"main": x.call, "xlab": "x", "ylab": "Fn(x)"} | pars)
+        limits: Style = {"xlim": (low - margin, high + margin), "ylim": (0, 1)}
+        plot_default(low, 0, "n", **limits | given(main=x.call, xlab="x", ylab="Fn(x)") | pars)
     left, right = sorted(current_device().plot_frame().usr[:2])
     if current_device().frame.xlog:
         left, right = 10**left, 10**right
@@ -167,7 +168,7 @@ def _plot_acf(x: Any, *, ci: float = 0.95, ci_col: VectorLike = "blue", **pars: 
     ylim = finite_range(np.append(x.acf, [] if bound is None else [-bound, bound]))
 
     def panel(i: int, j: int, main: str) -> None:
-        settings = {"type": "h", "xlab": "Lag", "ylab": ylab, "ylim": ylim, "main": main}
+        settings: Style = {"type": "h", "xlab": "Lag", "ylab": ylab, "ylim": ylim, "main": main}
         plot_default(x.lag[:, i, j], x.acf[:, i, j], **settings | pars)
         abline(h=0)
         if bound is not None:
@@ -178,7 +179,7 @@ def _plot_acf(x: Any, *, ci: float = 0.95, ci_col: VectorLike = "blue", **pars: 
         panel(0, 0, f"Series  {x.series}" if x.snames is None else as_array(x.snames)[0])
         return
     with own_page(count, count, mar=(3.2, 3.2, 3, 0.8), mgp=(1.8, 0.6, 0)):
-        for i, j in np.ndindex(count, count):
+        for j, i in np.ndindex(count, count):
             panel(i, j, " & ".join(dict.fromkeys((x.snames[i], x.snames[j]))))
 
 
@@ -200,8 +201,8 @@ def _plot_tukey(x: Any, **pars: Any) -> None:
     for term, table in x.items():
         middle, low, high = np.asarray(table).T[:3]
         rows = np.arange(len(middle), 0.0, -1)
-        limits = {"xlim": finite_range(as_doubles([*low, *high])), "ylim": (1, len(rows))}
-        titles = {"xlab": f"Differences in mean levels of {term}", "ylab": "", "yaxt": "n"}
+        limits: Style = {"xlim": finite_range(as_doubles([*low, *high])), "ylim": (1, len(rows))}
+        titles: Style = {"xlab": f"Differences in mean levels of {term}", "ylab": "", "yaxt": "n"}
         titles["main"] = f"{level}% family-wise confidence level\n"
         plot_default(middle, rows, "n", **limits | titles | pars)
         axis(2, rows, dimnames_of(table)[0], las=pars.get("las"))

@@ -76,7 +76,9 @@ def _from_hcl(h: VectorLike, c: VectorLike, luminance: VectorLike) -> Doubles:
     v = saturation * np.sin(np.radians(hue)) + _WHITE_V
     x = 9 * y * u / (4 * v)
     linear = (_XYZ_TO_RGB @ np.array([x, y, -x / 3 - 5 * y + 3 * y / v])).clip(0, 1)
-    return np.where(linear > 0.00304, 1.055 * linear ** (1 / 2.4) - 0.055, 12.92 * linear)
+    return np.asarray(
+        np.where(linear > 0.00304, 1.055 * linear ** (1 / 2.4) - 0.055, 12.92 * linear)
+    )
 
 
 @public("text")

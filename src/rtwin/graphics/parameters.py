@@ -72,10 +72,10 @@ def arrange(device: Device, cells: list[Box], shape: tuple[int, int]) -> None:
 
 @contextlib.contextmanager
 def own_page(rows: int, columns: int, **margins: tuple[float, ...]) -> Iterator[Device]:
-    """Draw a grid of figures on a new page, then bring back the user's layout."""
+    """Fill a new page with figures, column by column, then bring back the user's layout."""
     device = current_device()
     cells, parameters = device.cells, dict(device.par)
-    arrange(device, grid_cells(rows, columns), (rows, columns))
+    _write(device, "mfcol", (rows, columns))
     device.par.update(margins)
     try:
         yield device

@@ -91,7 +91,7 @@ def _intercept_and_slope(coefficients: Any) -> Sequence[float]:
         values = [0.0, *values] if len(values) == 1 else values
     if len(values) < 2:
         raise RError("invalid a=, b= specification")
-    return values[:2]
+    return values[0], values[1]
 
 
 @public("plot")

@@ -78,8 +78,8 @@ class Polygons(NamedTuple):
 
 
 class Texts(NamedTuple):
-    x: Sequence[float]
-    y: Sequence[float]
+    x: Sequence[float] | Doubles
+    y: Sequence[float] | Doubles
     labels: Sequence[str]
     fonts: Sequence[Font]
     # Which point of the text stands at x and y, as fractions; then a shift in points.

@@ -36,11 +36,10 @@ def _grid(kind: str, x: Any, y: Any, z: Any, spare: int = 0) -> tuple[Doubles, D
     if matrix.ndim != 2 or min(matrix.shape) < 2 - spare:
         raise RError("'z' must be a matrix" + " with at least two rows and columns" * (not spare))
     heights = positions(matrix).reshape(matrix.shape, order="F")
-    across, up = (
-        np.linspace(0, 1, count) if lines is None else positions(lines)
-        for lines, count in zip((x, y), heights.shape, strict=True)
-    )
-    for lines, count in zip((across, up), heights.shape, strict=True):
+    rows, columns = len(heights), len(heights.T)
+    across = np.linspace(0, 1, rows) if x is None else positions(x)
+    up = np.linspace(0, 1, columns) if y is None else positions(y)
+    for lines, count in ((across, rows), (up, columns)):
         if not (lines[1:] > lines[:-1]).all() or not np.isfinite(lines).all():
             raise RError("increasing 'x' and 'y' values expected")
         if len(lines) not in (count, count + spare):
@@ -88,7 +87,7 @@ def _cell_edges(lines: Doubles, cells: int) -> Doubles:
     if len(lines) > cells:
         return lines
     if cells == 1:
-        return lines + np.array([-1, 1]) * (0.4 * abs(lines[0]) or 1)
+        return np.asarray(lines + np.array([-1, 1]) * (0.4 * abs(lines[0]) or 1))
     halves = np.diff(lines) / 2
     return np.concatenate([lines[:1] - halves[0], lines[:-1] + halves, lines[-1:] + halves[-1]])
 
@@ -222,7 +221,7 @@ def persp(
     if box:
         _draw_cage(corners, view, front=True)
     annotate(style)
-    return view
+    return np.asarray(view)
 
 
 def _lit(fills: Any, facets: Doubles, theta: float, phi: float, shade: float) -> Any:
@@ -265,9 +264,9 @@ def _draw_edges(
             view,
         )
         angle = (math.degrees(math.atan2(*(head - tail)[::-1])) + 80) % 180 - 80
-        text(*middle, titles[axis], srt=angle, cex=style["cex_lab"], xpd=True)
+        text(middle[0], middle[1], titles[axis], srt=angle, cex=style["cex_lab"], xpd=True)
         if not ticks:
-            arrows(*tail, *head, length=0.1, angle=10, xpd=True)
+            arrows(tail[0], tail[1], head[0], head[1], length=0.1, angle=10, xpd=True)
             continue
         extent = (start[axis], end[axis])
         at = tick_positions(tick_rule(extent, ticks, False), extent, ticks, False)
@@ -275,4 +274,4 @@ def _draw_edges(
         places[:, axis] = at
         base, tip, label = (_projected(places + k * outwards, view).T for k in (0, 1, 2.5))
         segments(*base, *tip, xpd=True)
-        text(*label, tick_labels(at), cex=style["cex_axis"], xpd=True)
+        text(label[0], label[1], tick_labels(at), cex=style["cex_axis"], xpd=True)

@@ -23,7 +23,7 @@ from rtwin.graphics.palettes import gray_colors
 from rtwin.graphics.primitives import draw_polygons, rectangles, text
 from rtwin.graphics.scatter import add_xy, plot_default
 from rtwin.graphics.shapes import Pen
-from rtwin.graphics.styles import style_of
+from rtwin.graphics.styles import Style, given, style_of
 from rtwin.graphics.window import open_plot
 
 _UNSEEN = Pen(["#000000FF"], [0], [()])
@@ -108,18 +108,18 @@ def _table_places(x: Any) -> tuple[Doubles, list[str]]:
 
 def plot_table(x: Any, type: str = "h", *, data_name: str = "x", **pars: Any) -> None:
     if x.ndim > 1:
-        mosaicplot(x, **{"main": data_name} | pars)
+        mosaicplot(x, **given(main=data_name) | pars)
         return
     (places, labels), counts = _table_places(x), as_doubles(x)
     log_call("table", counts=counts)
-    defaults = {
+    defaults: Style = {
         "lwd": 2,
         "ylim": (0, counts.max()),
         "xlab": (x.axis_names or ("",))[0],
         "ylab": data_name,
     }
     defaults["frame_plot"] = all(parse_double(label) is not None for label in labels)
-    plot_default(places, counts, type, **defaults | pars | {"xaxt": "n"})
+    plot_default(places, counts, type, **defaults | pars | given(xaxt="n"))
     if pars.get("axes", True):
         style = style_of({k: v for k, v in pars.items() if k in current_device().par})
         draw_axis(style, 1, places.tolist(), labels)
@@ -166,7 +166,8 @@ def mosaicplot(
         edge = (1.0 if way < 2 else -0.02) if axis == 0 else (0.0 if way < 2 else 1.02)
         places = (edge, middles) if axis else (middles, edge)
         text(
-            *places,
+            places[0],
+            places[1],
             range(1, extent + 1) if names is None else names,
             srt=90 * axis,
             cex=cex_axis,
@@ -204,7 +205,7 @@ def interaction_plot(
         if len(cell := values[(groups == i + 1) & (traces == j + 1)]):
             cells[i, j] = (fun or np.mean)(cell)
     room = 0.2 + 0.02 * max(map(len, names)) if legend else 0.2 / len(labels)
-    defaults = {
+    defaults: Style = {
         "xlim": (1, len(labels)) + np.array((-0.2 / len(labels), room)) * (len(labels) - 1),
         "xlab": name_of(x_factor),
         "ylab": f"{getattr(fun, '__name__', 'mean')} of  {name_of(response, 'response')}",
@@ -213,7 +214,7 @@ def interaction_plot(
         "col": 1,
     }
     pars = defaults | pars
-    matplot(range(1, len(labels) + 1), cells, type, **pars | {"xaxt": "n"})
+    matplot(range(1, len(labels) + 1), cells, type, **pars | given(xaxt="n"))
     mtext(labels, 1, 1, at=range(1, len(labels) + 1), cex=current_device().par["cex"])
     if legend:
         keys = {

@@ -5,6 +5,7 @@ import base64
 import importlib
 import os
 import sys
+from collections.abc import Callable
 from typing import Any
 
 from rtwin.graphics.pages import Page
@@ -97,9 +98,20 @@ class Viewer(Output):
 class Notebook(Viewer):
     """Shows a page when the next begins or the cell ends."""
 
-    def __init__(self) -> None:
+    def __init__(self, after_drawing: Callable[[], None]) -> None:
         super().__init__()
-        ipython_shell().events.register("post_execute", self.show)
+        self.after_drawing, self.has_drawn = after_drawing, False
+        ipython_shell().events.register("post_execute", self.end_cell)
+
+    def changed(self) -> None:
+        self.has_drawn = True
+        super().changed()
+
+    def end_cell(self) -> None:
+        self.show()
+        if self.has_drawn:
+            self.has_drawn = False
+            self.after_drawing()
 
     def begin(self, page: Page) -> None:
         self.show()
@@ -117,7 +129,7 @@ class Notebook(Viewer):
 
     def close(self) -> None:
         self.show()
-        ipython_shell().events.unregister("post_execute", self.show)
+        ipython_shell().events.unregister("post_execute", self.end_cell)
 
 
 class Windows(Viewer):
@@ -150,8 +162,8 @@ class Windows(Viewer):
         super().close()
 
 
-def default_viewer() -> Viewer:
+def default_viewer(after_drawing_cell: Callable[[], None]) -> Viewer:
     """The viewer that suits the place where Python runs."""
     if hasattr(ipython_shell(), "kernel"):
-        return Notebook()
+        return Notebook(after_drawing_cell)
     return Windows() if has_screen() else Viewer()

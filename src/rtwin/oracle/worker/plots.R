@@ -83,6 +83,14 @@ log_qqnorm <- function(frame) {
   log_points("qqnorm", stats::qqnorm(frame$y, plot.it = FALSE, datax = frame$datax))
 }
 
+log_qqline <- function(frame) {
+  x <- frame$distribution(frame$probs)
+  y <- stats::quantile(frame$y, frame$probs, na.rm = TRUE, type = frame$qtype)
+  ends <- if (frame$datax) list(x = y, y = x) else list(x = x, y = y)
+  slope <- diff(ends$y) / diff(ends$x)
+  log_plot("abline", a = ends$y[1L] - slope * ends$x[1L], b = slope)
+}
+
 log_qqplot <- function(frame) {
   if (frame$plot.it) log_points("qqplot", stats::qqplot(frame$x, frame$y, plot.it = FALSE))
 }
@@ -100,7 +108,7 @@ watched_plots <- list(
       "points", "points.default", "points.formula", "lines", "lines.default", "lines.formula"
     )
   ),
-  abline = watch(log_line, via = "qqline"),
+  abline = watch(log_line),
   segments = watch_ends("segments"),
   arrows = watch_ends("arrows"),
   rect = watch_ends("rect", c("xleft", "ybottom", "xright", "ytop")),
@@ -135,6 +143,7 @@ watched_plots <- list(
   image.default = watch_surface("image"),
   persp.default = watch_surface("persp"),
   qqnorm.default = watch(log_qqnorm, via = "qqnorm", package = "stats"),
+  qqline = watch(log_qqline, package = "stats"),
   qqplot = watch(log_qqplot, package = "stats"),
   plot.density = watch(function(frame) log_points("density", frame$x), package = "stats"),
   plot.ecdf = watch(log_ecdf, via = c("lines", "lines.stepfun"), package = "stats"),
@@ -191,6 +200,8 @@ called_by_user <- function(frame, watched) {
     if (is.primitive(caller)) next
     home <- topenv(environment(caller))
     if (identical(home, globalenv())) break
+    # A local helper is judged by the function that made it, which is on the stack too.
+    if (!identical(home, environment(caller))) next
     if (!identical(home, .BaseNamespaceEnv) && !any(vapply(allowed, identical, NA, caller))) {
       return(FALSE)
     }
