@@ -32,6 +32,7 @@ BASE_PACKAGES = frozenset(
 # Stan compiles each model against these headers, which conda-forge's brms does not pull in.
 _COMPANIONS = {"brms": ("bh", "rcppeigen"), "rstan": ("bh", "rcppeigen")}
 _FIRST_WITHOUT_CONDA_RPY2 = (4, 6)
+_LINES_OF_CAUSE = 4  # The solver can explain itself for pages.
 _MANIFEST = "rtwin.json"
 
 
@@ -96,8 +97,9 @@ def install(version: str = REFERENCE_VERSION, packages: Iterable[str] = ()) -> E
             shutil.rmtree(prefix, ignore_errors=True)
             return _create(prefix, version, _wanted(packages))
     except Exception as error:  # py-rattler's errors share no base class.
+        cause = "\n".join(str(error).strip().splitlines()[:_LINES_OF_CAUSE])
         raise RUnavailableError(
-            f"Could not install {what}: {str(error).strip()}\n"
+            f"Could not install {what}: {cause}\n"
             "Check the names, the network and the free space, then run "
             f"`{install_command(version, packages)}`. Without a network, use `--r system` for "
             "an R of your own, or `--replay` to check against recordings."
@@ -161,4 +163,4 @@ def _add_rpy2_from_pypi(prefix: Path) -> None:
         check=False,
     )
     if done.returncode:
-        raise RUnavailableError(f"pip could not install rpy2:\n{done.stderr[-2000:]}")
+        raise RUnavailableError(f"pip could not install rpy2:\n{done.stderr.strip()[-300:]}")

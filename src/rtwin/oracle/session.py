@@ -142,11 +142,14 @@ class Oracle:
     def call(self, function: str, *arguments: object) -> Answer:
         """Call a function of the worker's R files."""
         with self._lock:
-            if self._server is None or not self._server.running:
-                self._server = find_r(self.r, self.packages, self.install).start()
             if self._session is None or self._session.child.closed:
-                self._session = Session(self._server, Path.cwd())
+                self._session = self._new_session()
             return self._session.call(function, *arguments, timeout=self.timeout)
+
+    def _new_session(self) -> Session:
+        if self._server is None or not self._server.running:
+            self._server = find_r(self.r, self.packages, self.install).start()
+        return Session(self._server, Path.cwd())
 
     def _evaluate(
         self, code: str, inputs: Mapping[str, object], autoprint: bool, keep_value: bool

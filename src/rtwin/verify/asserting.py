@@ -3,12 +3,14 @@
 import dataclasses
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from rtwin.oracle import Oracle
 from rtwin.oracle.from_python import from_python
+from rtwin.oracle.objects import RObject
 from rtwin.verify.compare import compare
-from rtwin.verify.rules import Rules
+from rtwin.verify.rules import Rules, Verdict
 
 _OPTIONS = tuple(field.name for field in dataclasses.fields(Rules))
 
@@ -36,10 +38,18 @@ class AssertingOracle(Oracle):
                 raise TypeError(
                     f"{name!r} is neither a variable in the code nor one of: {', '.join(_OPTIONS)}"
                 )
-        expected = self.run(code, **options, **(inputs or {})).checked().raw
-        verdict = compare("value", expected, from_python(value), rules)
+        _, verdict = self._judge(code, {**options, **(inputs or {})}, from_python(value), rules)
         if verdict.differences:
             listed = "\n".join(map(str, verdict.differences))
             raise AssertionError(f"Python differs from R's {code.strip()[:300]}\n{listed}")
         if verdict.level is None:
             raise AssertionError(f"R's {code.strip()[:300]} holds no data to compare")
+
+    def begin_test(self, file: Path, name: str) -> None:
+        self.reset()
+
+    def _judge(
+        self, code: str, inputs: Mapping[str, object], actual: RObject, rules: Rules
+    ) -> tuple[RObject, Verdict]:
+        expected = self.run(code, **inputs).checked().raw
+        return expected, compare("value", expected, actual, rules)

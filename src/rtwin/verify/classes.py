@@ -41,7 +41,8 @@ def judge_of(r_class: str) -> ClassJudge:
 
 def portrayed_class(value: RObject) -> str | None:
     """The class that a portrait stands for; None for any other value."""
-    return (value.strings(PORTRAIT) or [None])[0]
+    names = value.strings(PORTRAIT)
+    return str(names[0]) if names else None
 
 
 def judged_class(value: object) -> str | None:

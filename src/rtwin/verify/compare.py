@@ -13,7 +13,7 @@ from rtwin.oracle.objects import (
     is_na_real,
     null,
 )
-from rtwin.verify.abridged import Abridged
+from rtwin.verify.abridged import Abridged, abridge
 from rtwin.verify.describe import describe, element, kind_of, member, subscript
 from rtwin.verify.numbers import Mismatch, compare_numbers, describe_gap
 from rtwin.verify.rules import Difference, Level, Rules, Verdict, internal_fields
@@ -28,6 +28,13 @@ def compare(where: str, expected: RObject, actual: RObject, rules: Rules) -> Ver
     comparison = _Comparison(Verdict(), rules)
     comparison.value(where, expected, actual)
     return comparison.verdict
+
+
+def needs_whole(verdict: Verdict, expected: RObject, actual: RObject, rules: Rules) -> bool:
+    """Whether a value that passed would fail against R's in abridged form."""
+    return not verdict.differences and bool(
+        compare("", abridge(expected), actual, rules).differences
+    )
 
 
 @dataclasses.dataclass(frozen=True)

@@ -36,10 +36,9 @@ def read_demands(options: Mapping[str, Any], where: str) -> Demands:
             if meant := difflib.get_close_matches(name.lower(), OPTIONS, n=1, cutoff=0.8):
                 raise ValueError(f"there is no option {name!r}; did you mean {meant[0]!r}?")
         declared = {name: options[name] for name in OPTIONS if name in options}
+        rules = {name: declared[name] for name in _RULES if name in declared}
         return Demands(
-            Rules(
-                **{"model": None} | {name: declared[name] for name in _RULES if name in declared}
-            ),
+            Rules(model=rules.pop("model", None), **rules),
             _names(declared, "ignore"),
             _skipped(declared),
             _renames(declared),

@@ -8,8 +8,7 @@ from rtwin.documents import Chunk
 from rtwin.oracle.objects import DATA_TYPES, RObject, named_list
 from rtwin.oracle.to_python import to_python
 from rtwin.verify import classes
-from rtwin.verify.abridged import abridge
-from rtwin.verify.compare import compare
+from rtwin.verify.compare import compare, needs_whole
 from rtwin.verify.describe import describe, kind_of
 from rtwin.verify.observation import Failure, Observation
 from rtwin.verify.plan import Plan, Step
@@ -144,13 +143,6 @@ class Judge:
         if self.needed_whole is not None and needs_whole(verdict, expected, actual, rules):
             self.needed_whole.add(expected)
         return verdict
-
-
-def needs_whole(verdict: Verdict, expected: RObject, actual: RObject, rules: Rules) -> bool:
-    """Whether a value that passed would fail against R's in abridged form."""
-    return not verdict.differences and bool(
-        compare("", abridge(expected), actual, rules).differences
-    )
 
 
 def _form(value: RObject) -> tuple[str, int]:

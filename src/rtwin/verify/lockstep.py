@@ -138,8 +138,7 @@ class Lockstep:
                 policy = policy if chunk is step.r[0] else self._r.policy(chunk)
                 if policy.runs:
                     one = self._r.run(chunk, policy.may_fail)
-                    place = chunk.place(self._plan.r_path, one.failure and one.failure.line)
-                    seen = seen.then(one.placed(place, policy.may_fail))
+                    seen = seen.then(one.placed(chunk, self._plan.r_path, policy.may_fail))
             if "R" in self._ended:
                 break
         return seen
@@ -171,9 +170,7 @@ class Lockstep:
             self._gave_way("Python", error, chunks[-1].place(path) if chunks else str(path), seen)
             return seen
         for chunk, one in zip(chunks, observations, strict=True):
-            seen = seen.then(
-                one.placed(chunk.place(path, one.failure and one.failure.line), may_fail)
-            )
+            seen = seen.then(one.placed(chunk, path, may_fail))
         return seen
 
     def _sample(

@@ -2,11 +2,13 @@
 
 import dataclasses
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rtwin.documents import Chunk
 from rtwin.oracle.objects import RObject
 
 State = NDArray[np.int32]
@@ -69,10 +71,11 @@ class Observation:
             [name for name in self.loop_variables if name not in gone] + later.loop_variables,
         )
 
-    def placed(self, place: str, may_fail: bool) -> "Observation":
+    def placed(self, chunk: Chunk, path: Path, may_fail: bool) -> "Observation":
         """With its failure, if any, tied to a file and line, and excusable only if expected."""
         if self.failure is None:
             return self
         excusable = self.failure.excusable and may_fail
+        place = chunk.place(path, self.failure.line)
         failure = dataclasses.replace(self.failure, place=place, excusable=excusable)
         return dataclasses.replace(self, failure=failure)

@@ -56,7 +56,7 @@ def find_pairs(paths: Sequence[Path], settings: Settings) -> list[Pair]:
         return [Pair(source, target)]
     folder = target if target.is_dir() else source.parent
     twins = _twins_by_name(sorted(folder.iterdir()), folder)
-    return [Pair(source, twin) for twin in twins.get(_name(Path(source.name))) or [None]]
+    return [Pair(source, twin) for twin in twins[_name(Path(source.name))]] or [Pair(source, None)]
 
 
 def _pairs_in(source: Path, target: Path, settings: Settings) -> list[Pair]:

@@ -89,7 +89,9 @@ def make_plan(pair: Pair) -> Plan:
         step.demands = read_demands(options, first)
         if step.demands.seeds and len(step.r) > 1:
             raise DocumentError(f"{first}: `random: own` needs a chunk that pairs with one of R's")
-    plan = Plan(pair.r, pair.python, r_chunks, steps, front_matter_options(r_document, pair.r, "execute"))
+    plan = Plan(
+        pair.r, pair.python, r_chunks, steps, front_matter_options(r_document, pair.r, "execute")
+    )
     for chunk in r_chunks:
         plan.r_option(chunk, "error")
         if plan.r_option(chunk, "eval") is not False:

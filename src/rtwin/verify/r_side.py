@@ -113,7 +113,7 @@ class LiveR:
 def _as_code(option: bool | RCode | None) -> str | None:
     if isinstance(option, bool):
         return str(option).upper()
-    return option and option.text
+    return None if option is None else option.text
 
 
 class ReplayedR:

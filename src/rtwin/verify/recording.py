@@ -20,6 +20,7 @@ from rtwin.verify.stored import (
     encode,
     pack,
     read_json,
+    recording_path,
     unpack,
     write_json,
 )
@@ -42,10 +43,6 @@ class Recording:
     """The hash of each data file that R read."""
     start_state: State
     chunks: list[RecordedChunk]
-
-
-def recording_path(r_path: Path) -> Path:
-    return r_path.with_name(f"{r_path.name}.rtwin.json")
 
 
 def stale(r_path: Path, reason: str) -> RecordingError:

@@ -7,7 +7,6 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Self
 
 from rtwin.documents import DocumentError
 from rtwin.oracle import OracleError, RUnavailableError, find_r
@@ -43,10 +42,10 @@ def verify_pairs(
 ) -> Report:
     """Verify each pair against each R. What stops a document is in its result, and not raised."""
     settings = settings or Settings()
-    versions = settings.r[:1] if settings.mode == "replay" else settings.r
-    work = [(pair, version) for version in versions for pair in pairs]
+    work = [(pair, each) for each in settings.for_each_r() for pair in pairs]
+    verifier = Verifier(listener)
     # The verifier closes first, so that on Ctrl-C the threads find their processes gone.
-    with ThreadPoolExecutor(settings.jobs) as pool, Verifier(settings, listener) as verifier:
+    with ThreadPoolExecutor(settings.jobs) as pool, contextlib.closing(verifier):
         run = pool.map if settings.jobs > 1 else map
         try:
             return Report(list(run(lambda item: verifier.verify(*item), work)))
@@ -57,8 +56,7 @@ def verify_pairs(
 class Verifier:
     """Keeps R and Python warm from one document to the next."""
 
-    def __init__(self, settings: Settings, listener: Listener | None = None) -> None:
-        self._settings = settings
+    def __init__(self, listener: Listener | None = None) -> None:
         self._listener = listener or Listener()
         self._twins = TwinServer()
         self._runtimes: dict[tuple[str, frozenset[str]], Runtime | RUnavailableError] = {}
@@ -66,18 +64,15 @@ class Verifier:
         self._lock = threading.Lock()
         self._closed = False
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self._closed = True
         self._twins.close()
         for server in list(self._servers.values()):
             server.close()
 
-    def verify(self, pair: Pair, version: str) -> DocumentResult:
+    def verify(self, pair: Pair, settings: Settings) -> DocumentResult:
+        """Verify one pair against the first R of the settings."""
         result = DocumentResult(pair.r, pair.python)
-        settings = dataclasses.replace(self._settings, r=(version,))
         try:
             plan = make_plan(pair)
             if settings.mode == "quick" and plan.packages & _SLOW_TO_COMPILE:
@@ -118,7 +113,7 @@ class Verifier:
             stamp = stored.stamp(r.session, plan.packages)
         recorded = recording.Recording(stamp, seed, files, r.start_state, r.recorded)
         recording.save(recorded, plan, lockstep.needed_whole)
-        result.notes.append(f"Recorded R's answers in {recording.recording_path(plan.r_path)}.")
+        result.notes.append(f"Recorded R's answers in {stored.recording_path(plan.r_path)}.")
 
     def _walk(
         self, plan: Plan, r: RSide, seed: int, settings: Settings, result: DocumentResult

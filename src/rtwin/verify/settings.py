@@ -47,6 +47,10 @@ class Settings:
         if self.mode == "record" and len(self.r) > 1:
             raise SetupError("A recording holds the answers of one R: name one version.")
 
+    def for_each_r(self) -> list["Settings"]:
+        """One copy for each version. A replay has only the version that was recorded."""
+        return [self.but(r=(r,)) for r in (self.r[:1] if self.mode == "replay" else self.r)]
+
     def but(self, **changes: Any) -> "Settings":
         """These settings, with those of the changes that are not None."""
         return dataclasses.replace(self, **{k: v for k, v in changes.items() if v is not None})

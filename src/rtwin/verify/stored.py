@@ -32,6 +32,10 @@ class RecordingError(SetupError):
     """A recording is missing, damaged, stale, or could not be written."""
 
 
+def recording_path(source: Path) -> Path:
+    return source.with_name(f"{source.name}.rtwin.json")
+
+
 def write_json(path: Path, content: Json) -> None:
     body = {"format": FORMAT, **content}
     text = json.dumps({**body, "checksum": digest(body)}, indent=1, ensure_ascii=False)
@@ -133,7 +137,8 @@ def _spelled(vector: RObject) -> list[str]:
     if vector.data.dtype.kind in "iu":
         return ["NA" if number == NA_INTEGER else str(number) for number in vector.data.tolist()]
     numbers = vector.data.view(np.float64)
-    return np.where(is_na_real(numbers), "NA", list(map(repr, numbers.tolist()))).tolist()
+    pairs = zip(numbers.tolist(), is_na_real(numbers), strict=True)
+    return ["NA" if is_na else repr(number) for number, is_na in pairs]
 
 
 def _read_spelled(words: list[str], kind: str) -> Any:

@@ -250,6 +250,7 @@ def _start_session(_scratch: str) -> forking.Handler:
 
     def answer(request: bytearray) -> bytes:
         method, arguments = pickle.loads(request)
+        reply: tuple[object, str | None]
         try:
             reply = getattr(twin, method)(*arguments), None
         except BaseException as error:
