@@ -113,7 +113,9 @@ def _is_accepted(count: float, v: float, mode: float, size: float, p: float) -> 
             ratio *= odds * (size + 1) / i - odds
         return v <= (ratio if count > mode else 1 / ratio)
     margin = k / variance * ((k * (k / 3 + 0.625) + 0.1666666666666) / variance + 0.5)
-    normal, log_v = -k * k / (2 * variance), log(v)
+    # R squares k in 32 bits. That wraps past 46340, which only sizes above 1e8 or so reach.
+    square = (int(k) * int(k) + 2**31) % 2**32 - 2**31
+    normal, log_v = -square / (2 * variance), log(v)
     if abs(log_v - normal) > margin:
         return log_v < normal
     x1, f1, z, w = count + 1, mode + 1, size + 1 - mode, size - count + 1

@@ -79,7 +79,7 @@ def dgamma(
     scale: VectorLike = None,
     log: bool = False,
 ) -> Value:
-    """The density of the gamma distribution; ``scale`` is ``1 / rate``, by default 1."""
+    """The density of the gamma distribution; ``scale`` is ``1 / rate``, or else 1."""
     return _density(True, log, x, shape, _scale(rate, scale))
 
 
@@ -92,7 +92,7 @@ def pgamma(
     lower_tail: bool = True,
     log_p: bool = False,
 ) -> Value:
-    """The distribution function of the gamma distribution; ``scale`` is ``1 / rate``, by default 1."""
+    """The gamma distribution function; ``scale`` is ``1 / rate``, or else 1."""
     return _cdf(lower_tail, log_p, q, shape, _scale(rate, scale))
 
 
@@ -105,7 +105,7 @@ def qgamma(
     lower_tail: bool = True,
     log_p: bool = False,
 ) -> Value:
-    """The quantiles of the gamma distribution; ``scale`` is ``1 / rate``, by default 1."""
+    """The quantiles of the gamma distribution; ``scale`` is ``1 / rate``, or else 1."""
     return _quantile(lower_tail, log_p, p, shape, _scale(rate, scale))
 
 
@@ -113,5 +113,5 @@ def qgamma(
 def rgamma(
     n: VectorLike, shape: VectorLike, rate: VectorLike = None, scale: VectorLike = None
 ) -> Value:
-    """``n`` draws from the gamma distribution; ``scale`` is ``1 / rate``, by default 1."""
+    """``n`` draws from the gamma distribution; ``scale`` is ``1 / rate``, or else 1."""
     return _sample(n, shape, _scale(rate, scale))

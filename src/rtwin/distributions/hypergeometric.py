@@ -50,8 +50,10 @@ def _log_mass(x: float, white: float, black: float, drawn: float) -> float:
 
 @kernel
 def hypergeometric_density(x: float, m: float, n: float, k: float, log_scale: bool) -> float:
-    if not (is_count(m) and is_count(n) and is_count(k) and k <= m + n < inf):
+    if not (is_count(m) and is_count(n) and is_count(k) and k <= m + n):
         return nan
+    if m + n == inf:
+        return nan if is_count(x) and x <= min(m, k) and k - x <= n else no_density(log_scale)
     white, black, drawn = rint(m), rint(n), rint(k)
     least, most = max(0.0, drawn - black), min(drawn, white)
     if not (is_count(x) and least <= rint(x) <= most):
@@ -138,7 +140,7 @@ def phyper(
     lower_tail: bool = True,
     log_p: bool = False,
 ) -> Value:
-    """The distribution function of the number of white balls in ``k`` from ``m`` white and ``n`` black."""
+    """The chance of at most ``q`` white balls in ``k`` from ``m`` white and ``n`` black."""
     return _cdf(lower_tail, log_p, q, m, n, k)
 
 

@@ -151,7 +151,7 @@ def dnbinom(
     mu: VectorLike = None,
     log: bool = False,
 ) -> Value:
-    """The probabilities of the failures before ``size`` successes; give ``prob`` or the mean ``mu``."""
+    """The chance of ``x`` failures before ``size`` successes; give ``prob`` or the mean ``mu``."""
     return _density(True, log, x, size, prob if mu is None else mu, _form(prob, mu))
 
 
@@ -164,7 +164,7 @@ def pnbinom(
     lower_tail: bool = True,
     log_p: bool = False,
 ) -> Value:
-    """The distribution function of the failures before ``size`` successes; give ``prob`` or the mean ``mu``."""
+    """The chance of at most ``q`` failures before ``size`` successes; give ``prob`` or ``mu``."""
     return _cdf(lower_tail, log_p, q, size, prob if mu is None else mu, _form(prob, mu))
 
 

@@ -135,9 +135,9 @@ def noncentral_quantile(p: float, df: float, ncp: float, lower_tail: bool, log_p
         return nan
     if not is_inside(p, log_p):
         return end_quantile(p, 0.0, inf, lower_tail, log_p)
-    if ncp == inf:
+    if ncp == inf or df + ncp == 0:
         return nan
-    spread = min(sqrt(2 * (df + 2 * ncp)) / (df + ncp), 2.0) if df + ncp > 0 else 1.0
+    spread = min(sqrt(2 * (df + 2 * ncp)) / (df + ncp), 2.0)
     start = log(df + ncp) + spread * min(max(standard_quantile(p, lower_tail, log_p), -3.0), 2.0)
     return exp(_invert(p, start, spread / 2, (df, ncp), lower_tail, log_p))
 

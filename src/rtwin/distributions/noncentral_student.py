@@ -147,7 +147,9 @@ def _quantile(p: float, df: float, ncp: float, lower_tail: bool, log_p: bool) ->
     if not is_inside(p, log_p):
         return end_quantile(p, -inf, inf, lower_tail, log_p)
     guess = ncp + standard_quantile(p, lower_tail, log_p)
-    if df == inf or abs(ncp) == inf or (guess == 0 and ncp == 0):
+    if abs(ncp) == inf and df < inf:
+        return nan
+    if df == inf or (guess == 0 and ncp == 0):
         return guess
     start = log(abs(guess) + sqrt(guess * guess + 1)) * (1 if guess > 0 else -1)
     return sinh(_invert(p, start, 0.2, (df, ncp), lower_tail, log_p))

@@ -90,7 +90,7 @@ def _lower_tail(q: float, ranges: float, means: float, df: float) -> float:
             if log_weight >= _NEGLIGIBLE_LOG:
                 inner = _range_cdf(q * sqrt(u / 2), ranges, means)
                 part += inner * _OUTER_WEIGHTS[i] * exp(log_weight)
-        if piece * length >= 1 and part <= 1e-8:
+        if piece * length >= 1 and part <= 1e-14:
             break
         total += part
     return min(total, 1.0)
