@@ -39,7 +39,8 @@ def small(function, r, python, **settings):
 EXTRACTORS = (
     "coef coefficients fitted fitted_values residuals resid predict vcov confint confint_default "
     "logLik AIC BIC deviance df_residual nobs sigma extractAIC anova hatvalues rstandard rstudent "
-    "cooks_distance dffits dfbeta dfbetas model_matrix drop1"
+    "cooks_distance dffits dfbeta dfbetas model_matrix drop1 "
+    "lm_influence predict_lm summary_lm summary_aov"
 )
 FAMILIES = "gaussian binomial poisson Gamma inverse_gaussian quasi quasibinomial quasipoisson"
 
@@ -74,6 +75,7 @@ CASES = [
     on_fit("predict", ", d, type = 'response'", ", d, type='response'", "glm"),
     on_fit("anova", kind="glm", sizes=MEDIUM),
     on_fit("confint", kind="glm", sizes=(30, 10_000)),
+    on_fit("predict_glm", kind="glm"),
     on_fit("weights", kind="glm"),
     on_fit("formula", sizes=SAME, compare="text"),
     on_fit("update", ", . ~ . - g", ", '. ~ . - g'", compare="text", sizes=MEDIUM),
@@ -103,6 +105,10 @@ CASES = [
         setup=CURVE,
         # Its steps come from finite differences, and it stops at a relative offset of 1e-5.
         options={"tolerance": 1e-7},
+    ),
+    *(
+        Case(f"na_{name}", f"na.{name}(x)", f"r.na_{name}(x)")
+        for name in ("exclude", "fail", "pass")
     ),
     small("offset", "offset(x)", "r.offset(x)"),
     small("contrasts", "contrasts(g)", "r.contrasts(g)"),

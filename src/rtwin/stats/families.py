@@ -113,7 +113,7 @@ class Variance:
 
 def _y_log_ratio(y: Doubles, mu: Doubles) -> Doubles:
     """``y log(y / mu)``, which is 0 at 0."""
-    return y * np.log(np.where(y, y / mu, 1.0))
+    return y * np.log(y / mu + (y == 0))  # type: ignore[no-any-return]
 
 
 def _is_positive(mu: Doubles) -> Any:

@@ -61,7 +61,7 @@ def test_model_frames(r_oracle):
 
 
 @pytest.mark.parametrize("scheme", ["treatment", "SAS", "sum", "helmert", "poly"])
-@pytest.mark.parametrize("n", [2, 3, 7, ["b", "a", "c"]])
+@pytest.mark.parametrize("n", [2, 3, 7, 30, ["b", "a", "c"]])
 def test_contrast_matrices(r_oracle, scheme, n):
     make = getattr(r, f"contr_{scheme}")
     r_oracle.assert_same(f"contr.{scheme}(n)", make(n), model=True, n=n)

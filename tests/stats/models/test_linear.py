@@ -172,3 +172,52 @@ def test_hat(r_oracle):
     m = np.random.default_rng(1).normal(size=(9, 2))
     r_oracle.assert_same("hat(x)", r.hat(m), x=m)
     r_oracle.assert_same("hat(x, FALSE)", r.hat(m, False))
+
+
+def test_subsets_by_name_and_with_na(r_oracle):
+    cars = r.data("mtcars")
+    names = list(cars.index[::3])
+    ours = r.resid(r.lm("mpg ~ wt", cars, names))
+    r_oracle.assert_same("resid(lm(mpg ~ wt, mtcars, rows))", ours, model=True, rows=names)
+    fit = r.lm("Wind ~ Temp", r.data("airquality"), "Ozone > 30", data_name="airquality")
+    assert_prints(r_oracle, "summary(lm(Wind ~ Temp, airquality, Ozone > 30))", r.summary(fit))
+
+
+def test_loose_variables(r_oracle):
+    loose = {name: column.to_numpy() for name, column in random_frame(2)[["y", "x", "u"]].items()}
+    fit = r.lm("y ~ u", {"y": loose["y"], "u": loose["u"]})
+    r_oracle.eval("fit <- lm(y ~ u); NULL", **loose)
+    assert_prints(r_oracle, "fit$call", fit.call)
+    best = r.step(fit, "~ . + x", trace=0, env={"x": loose["x"]})
+    assert_prints(r_oracle, "step(fit, ~ . + x, trace = 0)", best)
+    assert_prints(r_oracle, "update(fit, . ~ . * x)", r.update(fit, ". ~ . * x", env=loose))
+    with pytest.warns(r.RWarning, match="none of the model's variables"):
+        r.predict(fit, {"U": 1})
+
+
+def test_an_offset_argument_is_evaluated_in_new_data(r_oracle):
+    d, call = random_frame(2), "lm(y ~ x, d, offset = 2 * u)"
+    fit, new = r.lm("y ~ x", d, offset=2 * d["u"], call=call), d.iloc[::-1]
+    r_oracle.assert_same(f"predict({call}, new)", r.predict(fit, new), model=True, d=d, new=new)
+    with pytest.warns(r.RWarning, match="offset of the fit was used"):
+        r.predict(r.lm("y ~ x", d, offset=2 * d["u"]), new)
+
+
+def test_na_actions_as_functions(r_oracle):
+    d = random_frame(3)
+    fit = r.lm("y ~ x", d, na_action=r.na_exclude, data_name="d")
+    r_oracle.assert_same(
+        "fit <- lm(y ~ x, d, na.action = na.exclude); resid(fit)", r.resid(fit), model=True, d=d
+    )
+    assert_prints(r_oracle, "fit", fit)
+    r_oracle.assert_same("lm.influence(fit)", r.lm_influence(fit), model=True)
+    assert_prints(r_oracle, "na.exclude(c(1, NA))", r.na_exclude([1, r.NA]))
+    with pytest.raises(r.RError, match="missing values"):
+        r.na_fail(d)
+
+
+def test_dropping_the_last_term_keeps_the_offset(r_oracle):
+    # R's own drop1 forgets the offset when no column is left.
+    d = random_frame(2)
+    ours = r.drop1(r.lm("y ~ 0 + x + offset(u)", d))["RSS"].iloc[1]
+    r_oracle.assert_same("sum((d$y - d$u)^2)", ours, d=d)

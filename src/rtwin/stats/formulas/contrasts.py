@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from rtwin.base.means import mean
 from rtwin.core.arrays import Array, Doubles, dimnames_of, labelled
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
@@ -17,7 +18,7 @@ from rtwin.stats.formulas.factors import (
     from_categorical,
     from_vector,
 )
-from rtwin.stats.formulas.polynomials import orthogonal_basis
+from rtwin.stats.formulas.polynomials import column_sums, orthogonal_basis
 
 _MAX_LEVELS = 20_000
 _MAX_POLYNOMIAL_DEGREE = 95
@@ -90,8 +91,8 @@ def contr_poly(n: VectorLike, scores: VectorLike = None, contrasts: bool = True)
     points = np.arange(1.0, count + 1) if scores is None else as_doubles(scores)
     if len(points) != count or len(np.unique(points)) != count:
         raise RError(f"'scores' must be {count} different numbers")
-    basis = orthogonal_basis(points - points.mean(), count - 1)
-    basis /= np.sqrt((basis**2).sum(axis=0))
+    basis = orthogonal_basis(points - mean(points), count - 1)
+    basis /= np.sqrt(column_sums(basis * basis))
     powers = [f"^{degree}" for degree in range(count)]
     if contrasts:
         return labelled(basis[:, 1:], (None, [".L", ".Q", ".C", *powers[4:]][: count - 1]))

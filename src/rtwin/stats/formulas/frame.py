@@ -24,7 +24,7 @@ from rtwin.core.conditions import RError, match_arg, warn
 from rtwin.core.vectors import DOUBLE, as_array, as_doubles, is_factor, is_frame, typeof
 from rtwin.stats.formulas.evaluation import Scope, replay_settings
 from rtwin.stats.formulas.factors import Factor, from_categorical, from_vector
-from rtwin.stats.formulas.syntax import Call, Formula, Node, fail, parse_expression
+from rtwin.stats.formulas.syntax import Call, Formula, Node, fail, parse_expression, variable_names
 from rtwin.stats.formulas.terms import Terms
 
 # Factors and strings are held as a Factor; numbers, logicals and matrices as an array.
@@ -108,7 +108,14 @@ class ModelFrame:
         ]
         frame = _assembled(self.terms, values, self.settings, scope, extras)
         if scope.is_frame and frame.size != len(newdata):
-            warn(f"'newdata' had {len(newdata)} rows but variables found have {frame.size} rows")
+            rows = f"{len(newdata)} row{'s' * (len(newdata) != 1)}"
+            warn(f"'newdata' had {rows} but variables found have {frame.size} rows")
+        elif (
+            not scope.is_frame
+            and self.terms.labels
+            and newdata.keys().isdisjoint(variable_names(self.terms.formula.rhs))
+        ):
+            warn("'newdata' has none of the model's variables, so those of the fit were used")
         _drop_incomplete(frame, na_action)
         frame.values = [
             new if new is None else _conformed(new, old, name)
@@ -287,7 +294,9 @@ def build_frame(
     frame = _assembled(terms, values, settings, scope, extras)
     unknown = None
     if subset is not None:
-        rows = positions(_argument_value(subset, scope), frame.size, None)[0]
+        index = _argument_value(subset, scope)
+        is_by_name = not is_factor(index) and typeof(as_array(index)) == "character"
+        rows = positions(index, frame.size, frame.names_at(None) if is_by_name else None)[0]
         unknown = (rows < 0) | (rows >= frame.size)
         _keep_rows(frame, np.where(unknown, 0, rows))
         unknown = unknown if unknown.any() else None

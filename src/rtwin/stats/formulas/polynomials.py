@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from rtwin.base.arithmetic import power
+from rtwin.base.means import mean
 from rtwin.core.arrays import Array, Doubles, labelled
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
@@ -11,23 +13,24 @@ from rtwin.core.vectors import VectorLike, as_array, as_count, as_doubles
 
 
 def _powers(x: Doubles, degree: int) -> Doubles:
-    powers = np.ones((degree + 1, len(x)))
-    for k in range(degree):
-        np.multiply(powers[k], x, out=powers[k + 1])
-    return powers.T
+    return np.array(
+        [np.ones(len(x)), x, *(as_doubles(power(x, k)) for k in range(2, degree + 1))]
+    ).T
+
+
+def column_sums(matrix: Doubles) -> Doubles:
+    """In long double, as R's are."""
+    return matrix.sum(axis=0, dtype=np.longdouble).astype(np.float64)  # type: ignore[no-any-return]
 
 
 def orthogonal_basis(centred: Doubles, degree: int) -> Doubles:
     """The monic polynomials of degree 0 and up that are orthogonal over these points."""
-    basis = np.ones((degree + 1, len(centred)))
-    norms = np.full(degree + 1, float(len(centred)))
-    for k in range(1, degree + 1):
-        column = np.multiply(basis[k - 1], centred, out=basis[k])
-        # Orthogonalising twice keeps high degrees accurate (Giraud et al. 2005).
-        for _ in range(2):
-            column -= (basis[:k] @ column / norms[:k]) @ basis[:k]
-        norms[k] = column @ column
-    return basis.T
+    from rtwin.base.householder import Decomposition
+
+    decomposition = Decomposition(_powers(centred, degree))
+    lengths = decomposition.triangle().diagonal()
+    columns = [decomposition.projection(lengths, k, k + 1) for k in range(degree + 1)]
+    return np.array(columns).T
 
 
 def _by_recurrence(x: Doubles, degree: int, alpha: Doubles, norm2: Doubles) -> Doubles:
@@ -77,9 +80,9 @@ def _fitted_basis(x: Doubles, degree: int) -> tuple[Doubles, dict[str, Any]]:
         raise RError("missing values are not allowed in 'poly'")
     if len(set(x[: 4 * degree].tolist())) <= degree and len(np.unique(x)) <= degree:
         raise RError("'degree' must be less than number of unique points")
-    centre = x.mean()
+    centre = mean(x)
     basis = orthogonal_basis(x - centre, degree)
     squares = basis * basis
-    norm2 = squares.sum(axis=0)
-    alpha = ((x - centre) @ squares / norm2 + centre)[:degree]
+    norm2 = column_sums(squares)
+    alpha = (column_sums((x - centre)[:, np.newaxis] * squares) / norm2 + centre)[:degree]
     return basis[:, 1:] / np.sqrt(norm2[1:]), {"alpha": alpha, "norm2": np.append(1.0, norm2)}

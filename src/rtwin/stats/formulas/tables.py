@@ -1,5 +1,6 @@
 """Formulas, model frames and design matrices as values that users hold."""
 
+import functools
 from collections.abc import Mapping
 from typing import Any
 
@@ -17,30 +18,31 @@ from rtwin.stats.formulas.syntax import Formula, parse_expression, parse_formula
 from rtwin.stats.formulas.terms import updated_formula
 
 
-class FormulaText(str):
-    """A formula: a string in R's spacing, which prints without quotes."""
+class Code(str):
+    """A formula or a call: a string in R's spacing, which prints without quotes."""
 
     __slots__ = ()
 
 
 @console_lines.register
-def _formula_lines(value: FormulaText) -> list[str]:
-    return deparse_lines(parse_formula(value))
+def _code_lines(value: Code) -> list[str]:
+    return deparse_lines(parse_expression(value))
 
 
-def formula_text(parsed: Formula) -> FormulaText:
+@functools.lru_cache(maxsize=512)
+def formula_text(parsed: Formula) -> Code:
     """A parsed formula as users get it."""
-    return FormulaText(deparse(parsed))
+    return Code(deparse(parsed))
 
 
 @public("text")
-def formula(x: Any) -> FormulaText:
+def formula(x: Any) -> Code:
     """The formula of a fit, or a string checked and respaced as a formula."""
     return formula_text(parse_formula(getattr(x, "formula_text", x)))
 
 
 @public("text")
-def as_formula(object: Any) -> FormulaText:
+def as_formula(object: Any) -> Code:
     """A string checked and respaced as a formula."""
     return formula(object)
 
@@ -48,7 +50,7 @@ def as_formula(object: Any) -> FormulaText:
 @public("text")
 def reformulate(
     termlabels: VectorLike, response: str | None = None, intercept: bool = True
-) -> FormulaText:
+) -> Code:
     """The formula with these terms."""
     labels = as_vector(termlabels).tolist()
     if not labels or not all(isinstance(label, str) for label in labels):
@@ -59,10 +61,15 @@ def reformulate(
 @public("text")
 def all_vars(expr: str) -> Value:
     """The names of the variables in a formula."""
-    return result(string_array(variable_names(parse_expression(expr))))
+    return result(_variables_in(expr).copy())
 
 
-def update_formula(old: str, new: str) -> FormulaText:
+@functools.lru_cache(maxsize=512)
+def _variables_in(text: str) -> Array:
+    return string_array(variable_names(parse_expression(text)))
+
+
+def update_formula(old: str, new: str) -> Code:
     """``update`` of a formula."""
     return formula_text(updated_formula(parse_formula(old), parse_formula(new)))
 
@@ -71,16 +78,15 @@ def row_index(frame: ModelFrame) -> Any:
     """The pandas index of a frame's rows."""
     import pandas as pd
 
-    labels = frame.labels
-    index = pd.RangeIndex(labels) if isinstance(labels, int) else pd.Index(labels)
-    return index if frame.rows is None else index[frame.rows]
+    index = frame.labels
+    if not isinstance(index, pd.Index):
+        index = pd.RangeIndex(index) if isinstance(index, int) else pd.Index(index)
+    return index.view() if frame.rows is None else index[frame.rows]
 
 
 def frame_as_data_frame(frame: ModelFrame) -> Any:
     """A matrix variable becomes several columns, named as R prints them."""
-    import pandas as pd
-
-    from rtwin.core.pandas_values import as_column
+    from rtwin.core.pandas_values import frame_of_values
 
     columns = {}
     for position, name in enumerate(frame.terms.names):
@@ -88,13 +94,13 @@ def frame_as_data_frame(frame: ModelFrame) -> Any:
         if not isinstance(value, np.ndarray):
             columns[name] = value
         elif value.ndim == 1 or value.shape[1] == 1:
-            columns[name] = as_column(as_vector(value))
+            columns[name] = as_vector(value)
         else:
             suffixes = dimnames_of(value)[1]
             for j, column in enumerate(np.asarray(value).T):
                 columns[f"{name}.{j + 1 if suffixes is None else suffixes[j]}"] = column
-    columns |= {f"({name})": as_column(value) for name, value in frame.extras.items()}
-    return pd.DataFrame(columns, index=row_index(frame), copy=True)
+    columns |= {f"({name})": value for name, value in frame.extras.items()}
+    return frame_of_values(columns, columns.values(), row_index(frame))
 
 
 @public("close")

@@ -18,6 +18,7 @@ from rtwin.stats.formulas.syntax import (
     parse_expression,
     parse_formula,
 )
+from rtwin.stats.formulas.tables import Code
 
 # R lists the arguments in the order of the function's definition, and any others after them.
 _PARAMETERS = {
@@ -64,7 +65,7 @@ class ModelCall:
 
     def text(self) -> str:
         """The call on one line."""
-        return deparse(self._node(self.shown()))
+        return Code(deparse(self._node(self.shown())))
 
     def changed(
         self,

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import rtwin
+from rtwin.base.householder import Decomposition
 from rtwin.core.arrays import Doubles
 from rtwin.core.conditions import RError, match_arg, warn
 from rtwin.core.missing import NA
 from rtwin.stats.formulas.deparse import deparse, deparse_lines
 from rtwin.stats.generics import anova
+from rtwin.stats.models.arithmetic import ratio, total
 from rtwin.stats.models.generalized import GeneralizedModel
-from rtwin.stats.models.least_squares import Decomposition, ratio, total
 from rtwin.stats.models.linear import LinearModel, Model
 from rtwin.stats.models.scoring import score
 

@@ -14,8 +14,8 @@ from rtwin.core.vectors import Value, VectorLike, as_vector
 from rtwin.stats.formulas.syntax import parse_formula
 from rtwin.stats.formulas.terms import updated_formula
 from rtwin.stats.generics import coef, fitted, logLik, nobs, residuals, update, vcov
+from rtwin.stats.models.arithmetic import ratio
 from rtwin.stats.models.generalized import GeneralizedModel
-from rtwin.stats.models.least_squares import ratio
 from rtwin.stats.models.linear import LinearModel, Model
 from rtwin.stats.models.summaries import ModelSummary
 

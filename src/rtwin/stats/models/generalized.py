@@ -14,8 +14,8 @@ from rtwin.printing.coefficients import default_digits
 from rtwin.stats.families import LINKS, VARIANCES, Family
 from rtwin.stats.formulas.design import Design
 from rtwin.stats.formulas.frame import ModelFrame, as_numbers
+from rtwin.stats.models.arithmetic import total
 from rtwin.stats.models.calls import ModelCall
-from rtwin.stats.models.least_squares import total
 from rtwin.stats.models.linear import Model, require_finite
 from rtwin.stats.models.responses import log_likelihood, read_response
 from rtwin.stats.models.scoring import Problem, score

@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from rtwin.base.householder import Decomposition
 from rtwin.core.arrays import Array, Doubles, dimnames_of, labelled
-from rtwin.core.conditions import RError, match_arg
+from rtwin.core.conditions import match_arg
 from rtwin.core.levels import public
 from rtwin.core.missing import NA
 from rtwin.core.vectors import Value, VectorLike, as_array, as_doubles, result
+from rtwin.stats.models.arithmetic import ratio
 from rtwin.stats.models.generalized import GeneralizedModel
-from rtwin.stats.models.least_squares import Decomposition
-from rtwin.stats.models.linear import Model, require_finite
+from rtwin.stats.models.linear import require_finite, require_fit
 
 _NEARLY_ONE = 1 - 10 * sys.float_info.epsilon
 
@@ -22,9 +23,7 @@ class _Influence:
     """The leverages and weighted residuals of the rows that have weight."""
 
     def __init__(self, fit: Any) -> None:
-        if not isinstance(fit, Model):
-            raise RError(f"a fit from lm, glm or aov is needed, not a {type(fit).__name__}")
-        self.fit = fit
+        self.fit = require_fit(fit)
         self.hat = fit.decomposition.leverages()
         self.hat[self.hat >= _NEARLY_ONE] = 1
 
@@ -131,6 +130,22 @@ def _coefficient_changes(model: Any, *, scaled: bool) -> Array:
 def dfbeta(model: Any) -> Array:
     """How far each coefficient moves when each observation is left out."""
     return _coefficient_changes(model, scaled=False)
+
+
+@public("close")
+@np.errstate(all="ignore")
+def lm_influence(model: Any) -> dict[str, Array]:
+    """The leverages, the changes in coefficients and sigma without each row, and the residuals."""
+    influence = _Influence(model)
+    errors = influence.errors()
+    return {
+        "hat": hatvalues(model),
+        "coefficients": dfbeta(model),
+        "sigma": influence.named(
+            influence.sigmas(errors), math.sqrt(ratio(model.deviance, model.df_residual))
+        ),
+        "wt.res": influence.named(errors.copy()),
+    }
 
 
 @public("close")

@@ -7,6 +7,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from rtwin.base.householder import Decomposition
+from rtwin.base.qr import QR
 from rtwin.core.arrays import Array, Doubles, Strings, labelled, string_array
 from rtwin.core.conditions import RError
 from rtwin.core.missing import NA
@@ -14,13 +16,12 @@ from rtwin.core.number_text import format_doubles
 from rtwin.core.results import RResult
 from rtwin.printing.coefficients import default_digits
 from rtwin.printing.vectors import Style, encode_string, named_lines
-from rtwin.stats.formulas.deparse import deparse
 from rtwin.stats.formulas.design import Design
 from rtwin.stats.formulas.factors import Factor
 from rtwin.stats.formulas.frame import ModelFrame, as_numbers
-from rtwin.stats.formulas.tables import frame_as_data_frame, model_matrix
+from rtwin.stats.formulas.tables import formula_text, frame_as_data_frame, model_matrix
+from rtwin.stats.models.arithmetic import ratio, total
 from rtwin.stats.models.calls import ModelCall
-from rtwin.stats.models.least_squares import Decomposition, ratio, total
 
 
 def require_finite(values: Doubles, what: str) -> None:
@@ -160,7 +161,7 @@ class Model(RResult, abc.ABC):
     @property
     def formula_text(self) -> str:
         """The formula, with ``.`` written out."""
-        return deparse(self.frame.terms.formula)
+        return formula_text(self.frame.terms.formula)
 
     terms = formula_text
 
@@ -168,9 +169,13 @@ class Model(RResult, abc.ABC):
     def call(self) -> str:
         return self.origin.text()
 
+    @functools.cached_property
+    def _names(self) -> Strings:
+        return string_array(self.design.columns)
+
     @property
     def coefficients(self) -> Array:
-        return labelled(self.estimates.copy(), (self.design.columns,))
+        return labelled(self.estimates.copy(), (self._names.copy(),))
 
     @property
     def rank(self) -> int:
@@ -192,7 +197,7 @@ class Model(RResult, abc.ABC):
 
     @property
     def estimable_names(self) -> Strings:
-        return string_array([self.design.columns[j] for j in self.decomposition.estimable])
+        return self._names.take(self.decomposition.estimable)
 
     @property
     def effects(self) -> Array:
@@ -201,18 +206,13 @@ class Model(RResult, abc.ABC):
         return labelled(self.raw_effects.copy(), (names,))
 
     @property
-    def qr(self) -> dict[str, Any]:
+    def qr(self) -> QR:
         decomposition = self.decomposition
         matrix, leads = decomposition.packed()
         rows = self.frame.row_names if self.used is None else self.frame.row_names[self.used]
         columns = [self.design.columns[j] for j in decomposition.pivot]
-        return {
-            "qr": labelled(matrix, (rows, columns)),
-            "qraux": leads,
-            "pivot": np.array(decomposition.pivot, np.int64) + 1,
-            "tol": decomposition.tolerance,
-            "rank": np.int64(self.rank),
-        }
+        pivot = np.array(decomposition.pivot, np.int64) + 1
+        return QR(labelled(matrix, (rows, columns)), np.int64(self.rank), leads, pivot)
 
     @property
     def na_action(self) -> Array | None:
@@ -246,6 +246,13 @@ class Model(RResult, abc.ABC):
         cells = format_doubles(self.estimates.tolist(), digits)
         names = [encode_string(name) for name in self.design.columns]
         return ["Coefficients:", *named_lines(cells, names, Style(print_gap=2))]
+
+
+def require_fit(fit: Any) -> Model:
+    """Refuse all but an lm, glm or aov."""
+    if not isinstance(fit, Model):
+        raise RError(f"a fit from lm, glm or aov is needed, not a {type(fit).__name__}")
+    return fit
 
 
 class LinearModel(Model):

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from rtwin.base.householder import Decomposition
 from rtwin.core.arrays import Array, Doubles, labelled, names_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
@@ -23,10 +24,10 @@ from rtwin.stats.formulas.evaluation import Scope
 from rtwin.stats.formulas.frame import build_frame
 from rtwin.stats.formulas.syntax import Formula, Name, Node, joined, parse_formula, variable_names
 from rtwin.stats.generics import coef, fitted, logLik, nobs, predict, residuals, vcov
+from rtwin.stats.models.arithmetic import ratio, total
 from rtwin.stats.models.calls import ModelCall
 from rtwin.stats.models.extractors import likelihood_value
 from rtwin.stats.models.generalized import significant
-from rtwin.stats.models.least_squares import Decomposition, ratio, total
 from rtwin.stats.models.linear import (
     deletion_note,
     normal_log_likelihood,

@@ -8,16 +8,30 @@ import numpy as np
 import rtwin
 from rtwin.core.arrays import Array, Doubles, RArray, dimnames_of, labelled
 from rtwin.core.conditions import RError, match_arg, warn
+from rtwin.core.levels import public
 from rtwin.core.vectors import Value, VectorLike, as_doubles, as_vector, result
 from rtwin.stats.families import LINKS
+from rtwin.stats.formulas.deparse import deparse
 from rtwin.stats.formulas.design import build_design
 from rtwin.stats.formulas.evaluation import Scope
-from rtwin.stats.formulas.syntax import is_formula, parse_formula
+from rtwin.stats.formulas.syntax import is_formula, parse_formula, variable_names
 from rtwin.stats.generics import predict
 from rtwin.stats.models.generalized import GeneralizedModel
 from rtwin.stats.models.linear import LinearModel, Model
 
 _ESTIMABILITY_TOLERANCE = 1e-6
+
+
+def _new_offset(fit: Model, newdata: Any) -> Any:
+    """As in R, the code of an ``offset`` argument is evaluated again, among the new variables."""
+    given = fit.origin.arguments.get("offset")
+    if given is None or isinstance(given, str) or callable(given):
+        return given
+    code = fit.origin.shown().get("offset")
+    if code is not None and set(variable_names(code)) <= set(Scope(newdata).columns()):
+        return deparse(code)
+    warn("the offset of the fit was used for 'newdata'; to avoid that, put offset() in the formula")
+    return given
 
 
 class _Points:
@@ -27,7 +41,7 @@ class _Points:
         self.fit, self.is_new = fit, newdata is not None
         self.frame, self.matrix = fit.frame, fit.design.matrix
         if self.is_new:
-            extras = {"offset": fit.origin.arguments.get("offset")}
+            extras = {"offset": _new_offset(fit, newdata)}
             self.frame = fit.frame.replay(newdata, extras=extras, na_action=na_action)
             self.matrix = build_design(self.frame, fit.design.contrasts).matrix
 
@@ -90,8 +104,8 @@ def _prediction_weights(fit: LinearModel, newdata: Any, weights: Any) -> Doubles
     return as_doubles(1 if weights is None else weights)
 
 
-@predict.register
-def _predict_linear(
+@public("close")
+def predict_lm(
     fit: LinearModel,
     newdata: Any = None,
     se_fit: bool = False,
@@ -105,6 +119,7 @@ def _predict_linear(
     pred_var: VectorLike = None,
     weights: Any = None,
 ) -> Value:
+    """`predict` for an `lm`. ``interval`` may be "confidence" or "prediction"."""
     interval = match_arg(interval, ("none", "confidence", "prediction"), "interval")
     points = _Points(fit, newdata, na_action)
     if match_arg(type, ("response", "terms"), "type") == "terms":
@@ -150,8 +165,8 @@ def checked_level(level: float) -> float:
     return float(level)
 
 
-@predict.register
-def _predict_generalized(
+@public("close")
+def predict_glm(
     fit: GeneralizedModel,
     newdata: Any = None,
     type: str = "link",
@@ -160,6 +175,7 @@ def _predict_generalized(
     terms: VectorLike = None,
     na_action: Any = "na.pass",
 ) -> Value:
+    """`predict` for a `glm`, on the scale of the "link" or the "response"."""
     kind = match_arg(type, ("link", "response", "terms"), "type")
     points, link = _Points(fit, newdata, na_action), LINKS[fit.family.link]
     if kind == "terms":
@@ -178,3 +194,7 @@ def _predict_generalized(
     is_bare = (kind == "link" or fit.family.link == "identity") and 1 in (len(errors), fit.rank)
     shown = result(errors) if is_bare else points.named(errors)
     return {"fit": prediction, "se.fit": shown, "residual.scale": scale}
+
+
+predict.register(LinearModel, predict_lm)
+predict.register(GeneralizedModel, predict_glm)

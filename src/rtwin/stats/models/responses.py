@@ -12,7 +12,7 @@ from rtwin.core.missing import NA
 from rtwin.stats.families import VARIANCES, Family
 from rtwin.stats.formulas.factors import Factor
 from rtwin.stats.formulas.frame import ModelFrame
-from rtwin.stats.models.least_squares import total
+from rtwin.stats.models.arithmetic import total
 from rtwin.stats.models.linear import numeric_response, prior_weights_of, require_finite
 
 _COUNT_SLACK = 1e-3

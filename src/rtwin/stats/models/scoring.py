@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rtwin.base.householder import Decomposition
 from rtwin.core.arrays import Array, Doubles
 from rtwin.core.conditions import RError, warn
 from rtwin.core.missing import NA
 from rtwin.stats.families import LINKS, VARIANCES, Family
-from rtwin.stats.models.least_squares import Decomposition, total
+from rtwin.stats.models.arithmetic import total
 
 _NEAR_EDGE = 10 * sys.float_info.epsilon
 

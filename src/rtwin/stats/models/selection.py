@@ -1,8 +1,9 @@
 """Dropping and adding single terms (Chambers and Hastie 1992, sections 4.2.4 and 6.2.3)."""
 
+import copy
 import dataclasses
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,18 +17,12 @@ from rtwin.core.vectors import as_vector
 from rtwin.stats.formulas.deparse import deparse_lines
 from rtwin.stats.formulas.syntax import Formula, is_formula, parse_formula
 from rtwin.stats.formulas.terms import Terms, terms_of, updated_formula
+from rtwin.stats.models.arithmetic import total
 from rtwin.stats.models.comparison import chi_squared_tail, f_tail, table_of
 from rtwin.stats.models.fitting import prepared
 from rtwin.stats.models.generalized import GeneralizedModel
-from rtwin.stats.models.least_squares import total
-from rtwin.stats.models.linear import LinearModel, Model, Solution
+from rtwin.stats.models.linear import LinearModel, Model, Solution, require_fit
 from rtwin.stats.models.scoring import score
-
-
-def require_fit(fit: Any) -> None:
-    """Refuse all but an lm, glm or aov."""
-    if not isinstance(fit, Model):
-        raise RError(f"a fit from lm, glm or aov is needed, not a {type(fit).__name__}")
 
 
 @public("close")
@@ -44,6 +39,13 @@ def extractAIC(fit: Any, scale: float = 0, k: float = 2) -> Doubles:
 def _misfits(squares: Doubles, size: int, scale: float) -> Doubles:
     """Minus twice the normal log-likelihood, up to a constant."""
     return squares / scale - size if scale > 0 else size * np.log(squares / size)
+
+
+def restated(fit: Model, env: Mapping[str, Any] | None) -> Model:
+    """The same fit, whose call has ``.`` written out and can find these further variables."""
+    duplicate = copy.copy(fit)
+    duplicate.origin = fit.origin.changed(fit.frame.terms.formula, {"env": env} if env else {})
+    return duplicate
 
 
 def term_sets(terms: Terms) -> dict[frozenset[str], str]:
@@ -219,7 +221,15 @@ def drop1(
 
 
 @public("close")
-def add1(object: Any, scope: Any, scale: float = 0, test: str = "none", k: float = 2) -> Any:
+def add1(
+    object: Any,
+    scope: Any,
+    scale: float = 0,
+    test: str = "none",
+    k: float = 2,
+    *,
+    env: Mapping[str, Any] | None = None,
+) -> Any:
     """What adding each term of ``scope``, such as ``"~ . + a + b"``, would gain; see `drop1`."""
     require_fit(object)
     labels = (
@@ -229,4 +239,4 @@ def add1(object: Any, scope: Any, scale: float = 0, test: str = "none", k: float
     )
     if not labels:
         raise RError("no terms in scope for adding to object")
-    return _table(object, additions(object, labels), scale, test, k)
+    return _table(object, additions(restated(object, env), labels), scale, test, k)

@@ -10,8 +10,8 @@ from rtwin.core.vectors import as_count
 from rtwin.stats.formulas.factors import Factor
 from rtwin.stats.formulas.tables import row_index
 from rtwin.stats.generics import simulate
+from rtwin.stats.models.arithmetic import ratio
 from rtwin.stats.models.generalized import GeneralizedModel
-from rtwin.stats.models.least_squares import ratio
 from rtwin.stats.models.linear import Model
 
 

@@ -1,6 +1,5 @@
 """``step``: choosing terms by AIC (Venables and Ripley 2002, section 6.8; ``?step``)."""
 
-import copy
 import dataclasses
 import math
 import sys
@@ -19,7 +18,7 @@ from rtwin.core.results import console_lines
 from rtwin.stats.formulas.deparse import deparse_lines
 from rtwin.stats.generics import update
 from rtwin.stats.models.comparison import table_of
-from rtwin.stats.models.linear import Model
+from rtwin.stats.models.linear import Model, require_fit
 from rtwin.stats.models.selection import (
     addable,
     additions,
@@ -27,7 +26,7 @@ from rtwin.stats.models.selection import (
     deletions,
     droppable,
     extractAIC,
-    require_fit,
+    restated,
     scope_terms,
     term_sets,
 )
@@ -125,6 +124,8 @@ def step(
     steps: int = 1000,
     k: float = 2,
     test: str = "none",
+    *,
+    env: Mapping[str, Any] | None = None,
 ) -> Any:
     """Drop or add one term at a time while that lowers the AIC, and return the last fit.
 
@@ -141,8 +142,7 @@ def step(
         None if direction == "backward" else upper,
     )
     search = _Search(*allowed, scale, test, k, trace > 0)
-    fit = copy.copy(object)
-    fit.origin = object.origin.changed(object.frame.terms.formula, {})
+    fit = restated(object, env)
     path = [("", fit, search.criterion(fit, "Start:"))]
     while len(path) <= steps and (change := search.best_change(fit)):
         fit = update(fit, f"~ . {change}")

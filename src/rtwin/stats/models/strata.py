@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from rtwin.base.householder import Decomposition
 from rtwin.core.arrays import Array, Doubles, labelled
 from rtwin.core.conditions import RError, warn
 from rtwin.core.number_text import format_double
@@ -15,9 +16,9 @@ from rtwin.stats.formulas.frame import ModelFrame, build_frame
 from rtwin.stats.formulas.syntax import Call, Constant, Formula, Node, is_call, joined
 from rtwin.stats.formulas.terms import Terms, terms_of
 from rtwin.stats.generics import coef
+from rtwin.stats.models.arithmetic import total
 from rtwin.stats.models.calls import ModelCall
 from rtwin.stats.models.comparison import Source, term_sources
-from rtwin.stats.models.least_squares import Decomposition, total
 from rtwin.stats.models.linear import numeric_response, require_finite
 from rtwin.stats.models.variance import VarianceSummary, terms_lines, variance_summary
 from rtwin.stats.summary import summary

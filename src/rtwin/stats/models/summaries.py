@@ -9,6 +9,7 @@ import numpy as np
 import rtwin
 from rtwin.core.arrays import Array, Doubles, labelled
 from rtwin.core.conditions import warn
+from rtwin.core.levels import public
 from rtwin.core.missing import NA
 from rtwin.core.number_text import format_double, format_doubles, non_finite_text
 from rtwin.core.results import RResult
@@ -21,8 +22,8 @@ from rtwin.printing.coefficients import (
 )
 from rtwin.printing.matrices import grid_lines
 from rtwin.printing.vectors import Style, encode_string, vector_lines
+from rtwin.stats.models.arithmetic import ratio, total
 from rtwin.stats.models.generalized import GeneralizedModel, significant
-from rtwin.stats.models.least_squares import ratio, total
 from rtwin.stats.models.linear import LinearModel
 from rtwin.stats.quantiles import quantile
 from rtwin.stats.summary import summary
@@ -321,5 +322,11 @@ class GeneralizedSummary(ModelSummary):
         return ["Deviance Residuals: ", *shown, ""]
 
 
-summary.register(LinearModel, LinearSummary)
+@public("close")
+def summary_lm(object: LinearModel, correlation: bool = False) -> LinearSummary:
+    """`summary` of an `lm`; of an `aov`, the same table of coefficients."""
+    return LinearSummary(object, correlation)
+
+
+summary.register(LinearModel, summary_lm)
 summary.register(GeneralizedModel, GeneralizedSummary)

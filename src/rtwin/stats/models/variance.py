@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from rtwin.base.householder import Decomposition
+from rtwin.core.levels import public
 from rtwin.core.lists import RList
 from rtwin.core.number_text import format_double, format_doubles
 from rtwin.core.options import OPTIONS
@@ -15,7 +17,6 @@ from rtwin.printing.coefficients import default_digits, zapped
 from rtwin.printing.matrices import grid_lines
 from rtwin.printing.vectors import pad, widest
 from rtwin.stats.models.comparison import Source, sources_of, table_of, variance_columns
-from rtwin.stats.models.least_squares import Decomposition
 from rtwin.stats.models.linear import LinearModel
 from rtwin.stats.summary import summary
 
@@ -27,13 +28,14 @@ class VarianceModel(LinearModel):
 
     r_class = ("aov", "lm")
 
-    @property
-    def residual_source(self) -> Source | None:
-        return Source("Residuals", self.df_residual, self.deviance) if self.df_residual else None
-
     def console_lines(self, digits: int | None = None) -> list[str]:  # type: ignore[override]
-        body = terms_lines(sources_of(self), self.residual_source, self.decomposition, digits)
+        body = terms_lines(sources_of(self), residual_source(self), self.decomposition, digits)
         return ["Call:", *indented_call(self.origin.lines()), "", *body, *self.deletion_note()]
+
+
+def residual_source(fit: LinearModel) -> Source | None:
+    """The residual row, unless it has no degrees of freedom."""
+    return Source("Residuals", fit.df_residual, fit.deviance) if fit.df_residual else None
 
 
 def indented_call(lines: list[str]) -> list[str]:
@@ -66,6 +68,7 @@ def terms_lines(
 class VarianceSummary(RList):
     """``summary`` of an `aov`: as in R, a list whose one item is the table."""
 
+    r_class = ("summary.aov", "listof")
     notes: Sequence[str] = ()
 
 
@@ -84,11 +87,15 @@ def variance_summary(
     return VarianceSummary([table_of(variance_columns(terms, residual), rows, ())])
 
 
-@summary.register
-def _summarise(fit: VarianceModel, intercept: bool = False) -> VarianceSummary:
+@public("close")
+def summary_aov(fit: LinearModel, intercept: bool = False) -> VarianceSummary:
+    """`summary` of an `aov`; of an `lm`, the same analysis of variance."""
     terms = sources_of(fit)
     if intercept and fit.has_intercept:
         terms.insert(0, Source("(Intercept)", 1, fit.raw_effects.item(0) ** 2))
-    shown = variance_summary(terms, fit.residual_source, ["(Intercept)"] * fit.has_intercept)
+    shown = variance_summary(terms, residual_source(fit), ["(Intercept)"] * fit.has_intercept)
     shown.notes = fit.deletion_note()
     return shown
+
+
+summary.register(VarianceModel, summary_aov)

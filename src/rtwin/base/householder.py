@@ -8,8 +8,8 @@ do, which decides how a tie such as a sum of squares of 205.35 is printed.
 import math
 
 import numpy as np
-from scipy.linalg.blas import daxpy, ddot, dnrm2, dscal
-from scipy.linalg.lapack import dgeqrt, dorgqr, dpotri, dtrtrs
+from scipy.linalg.blas import daxpy, ddot, dnrm2, dscal, dtrsm
+from scipy.linalg.lapack import dgeqrt, dorgqr, dpotri
 
 from rtwin.core.arrays import Doubles
 from rtwin.core.missing import NA
@@ -19,18 +19,6 @@ TOLERANCE = 1e-7
 _BLOCKED_WORK = 2e7
 _BLOCKED_COLUMNS = 8
 _BLOCK = 32
-
-
-def total(values: Doubles) -> float:
-    """A sum in long double, as R's is."""
-    return float(np.add.reduce(values, dtype=np.longdouble))
-
-
-def ratio(numerator: float, denominator: float) -> float:
-    """A quotient that is infinite or NaN where Python would raise."""
-    if denominator:
-        return numerator / denominator
-    return numerator * math.inf if numerator else math.nan
 
 
 class Decomposition:
@@ -144,12 +132,12 @@ class Decomposition:
         np.fill_diagonal(symmetric, upper.diagonal())
         return symmetric
 
-    def solve_triangle(self, right: Doubles, *, transposed: bool = False) -> Doubles:
-        """``R⁻¹ right`` or ``R⁻ᵀ right``, for the independent columns."""
+    def solve_triangle(self, right: Doubles) -> Doubles:
+        """``R⁻¹ right``, for the independent columns."""
         if not right.size:
             return right
         square = self.triangle()[: self.rank, : self.rank]
-        return dtrtrs(square, right, trans=int(transposed))[0]  # type: ignore[no-any-return]
+        return dtrsm(1.0, square, right)  # type: ignore[no-any-return]
 
     def basis(self) -> Doubles:
         """The first ``rank`` columns of Q."""
