@@ -112,7 +112,10 @@ def _from_records(answers: list[Any], names: Sequence[Any] | None) -> Value:
     """Dicts of scalars, all with the same keys, as the columns of a matrix; otherwise None."""
     if set(map(len, answers)) != {len(answers[0])} or len(answers[0]) < 2:
         return None
-    flat = list(itertools.chain.from_iterable(map(dict.values, answers)))
+    try:
+        flat = list(itertools.chain.from_iterable(map(operator.itemgetter(*answers[0]), answers)))
+    except KeyError:
+        return None
     cells = from_scalars(flat)
     if cells is None or (cells.dtype.kind == "O" and set(map(type, flat)) != {str}):
         return None
@@ -198,6 +201,8 @@ def vapply(
     kind = typeof(template)
     cells = from_scalars(answers) if template.size == 1 and answers else None
     if cells is None:
+        if any(map(is_listlike, answers)):
+            raise RError(f"values must be type '{kind}', but FUN gave a list")
         vectors = [as_vector(answer) for answer in answers]
         for position, vector in enumerate(vectors, 1):
             if len(vector) != template.size:

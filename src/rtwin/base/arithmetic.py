@@ -10,12 +10,12 @@ import numpy as np
 from rtwin.base.elements import NUMBER_TYPES
 from rtwin.base.maths import MathLoop
 from rtwin.base.operands import by_column, elementwise, frame_like
-from rtwin.core import primitives
 from rtwin.core.arrays import Array, Doubles, labelled, storage_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
 from rtwin.core.lists import RList
 from rtwin.core.missing import NA
+from rtwin.core.primitives import power as c_power
 from rtwin.core.vectors import (
     DOUBLE,
     MAX_INTEGER,
@@ -94,7 +94,7 @@ def _is_whole(values: Array) -> bool:
 
 def _power_loop(x: Doubles, y: Doubles, out: Doubles) -> None:
     for i in range(len(out)):
-        out[i] = primitives.power(x[i], y[i])
+        out[i] = c_power(x[i], y[i])
 
 
 _POWERS = MathLoop(_power_loop, math.pow)
@@ -232,5 +232,5 @@ def mod(x: VectorLike, y: VectorLike) -> Value:
 def intdiv(x: VectorLike, y: VectorLike) -> Value:
     """R's ``x %/% y``: the quotient, rounded down."""
     if _are_whole_scalars(x, y):
-        return x // y if type(x) is type(y) is np.int64 else float(x) // float(y)
+        return x // y if type(x) is type(y) is np.int64 else float(x) // float(y) + 0.0
     return _INTDIV(x, y)

@@ -1,5 +1,6 @@
 """R's ``[<-``, ``[[<-`` and ``$<-``, which return the changed value."""
 
+import weakref
 from collections.abc import Sequence
 from typing import Any
 
@@ -48,19 +49,21 @@ _REALS = NUMBER_TYPES | {np.int64, bool, np.bool_}
 _FITTING = {"f": _REALS, "i": {np.int64, bool, np.bool_}, "b": {bool, np.bool_}, "O": {str}}
 
 
-class _Spare(bytearray):
-    """Memory with room past the end of the vector that lives in it."""
+class _Room(np.ndarray[Any, Any]):
+    """Memory that goes on past the end of the one vector that lives in it."""
+
+    tenant: weakref.ref[Array]
 
 
 def _lengthened(x: Array) -> Array:
     """A vector one longer. Room doubles when it runs out, so that a loop that appends is linear."""
-    size, room = len(x), x.base
-    if x.dtype.kind == "O":
-        return np.append(x, NA)
-    if not (type(room) is _Spare and len(room) > x.nbytes):
-        room = _Spare(2 * x.nbytes + x.itemsize)
-        np.ndarray(size, x.dtype, room)[:] = x
-    return np.ndarray(size + 1, x.dtype, room)
+    size, room = len(x), getattr(x.base, "base", None)
+    if not (type(room) is _Room and room.tenant() is x and len(room) > size):
+        room = _Room(2 * size + 1, x.dtype)
+        room[:size] = x
+    longer = room.view(np.ndarray)[: size + 1]
+    room.tenant = weakref.ref(longer)
+    return longer
 
 
 def _in_place(x: Array, indices: tuple[Any, ...], value: Any) -> Array | None:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from rtwin.base.elements import (
+    NA_NAME,
     SCALAR_TYPES,
     fresh,
     is_function,
@@ -25,6 +26,7 @@ from rtwin.core.arrays import (
     names_of,
     storage_of,
     string_array,
+    with_attributes_of,
 )
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
@@ -61,6 +63,8 @@ def lengths(x: Any, use_names: bool = True) -> Value:
     """The length of each item of a list."""
     items, labels = parts(x)
     counts = np.array([length(item) for item in items], np.int64)
+    if isinstance(x, np.ndarray) and x.ndim > 1:
+        return with_attributes_of(x if use_names else None, counts.reshape(x.shape))
     return result(labelled(counts, (labels,) if use_names else None))
 
 
@@ -84,7 +88,10 @@ def names(x: Any) -> Value:
     """The names of a vector or list, or of a data frame's columns; None if there are none."""
     if is_frame(x):
         return _as_result([str(name) for name in x.columns])
-    return _as_result(parts(x)[1] if is_listlike(x) else names_of(x))
+    if not is_listlike(x):
+        return _as_result(names_of(x))
+    labels = parts(x)[1]
+    return _as_result([NA if name == NA_NAME else name for name in labels or ()] or None)
 
 
 def relabelled(
@@ -120,7 +127,9 @@ def set_names(x: Any, value: VectorLike) -> Value:
             )
         labels += [NA] * (size - len(labels))
     if is_frame(x):
-        return x.set_axis([n if n == n else "NA" for n in labels or [""] * size], axis=1).copy()
+        if labels is None:
+            raise RError("a data frame without column names is not implemented")
+        return x.set_axis([name if name == name else "NA" for name in labels], axis=1).copy()
     if is_listlike(x):
         return new_list(parts(x)[0], labels)
     if labels is None and (x is None or is_factor(x) or np.ndim(x) > 1):
@@ -282,8 +291,8 @@ def _with_axis(x: Any, axis: int, value: VectorLike) -> Value:
     if len(shape_of(x) or ()) <= axis:
         if value is None:
             return fresh(x)
-        reason = ("'rownames' on an object with no dimensions", "'colnames' on an object with less than two dimensions")  # fmt: skip
-        raise RError(f"attempt to set {reason[axis]}")
+        what, amount = ("colnames", "less than two") if axis else ("rownames", "no")
+        raise RError(f"attempt to set '{what}' on an object with {amount} dimensions")
     labels = RList(dimnames_of(x))
     labels[axis] = value
     checked, _ = checked_dimnames(labels, x.shape)

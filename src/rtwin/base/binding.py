@@ -52,6 +52,7 @@ def _labels(blocks: list[Array], tags: list[str], breadth: int, along: int) -> l
     is_labelled, shared = False, None
     for block, tag in zip(blocks, tags, strict=True):
         if block.ndim == 1:
+            shared = names_of(block) if shared is None and len(block) == breadth > 0 else shared
             joined.append(tag)
             is_labelled = is_labelled or bool(tag)
             continue
@@ -60,9 +61,6 @@ def _labels(blocks: list[Array], tags: list[str], breadth: int, along: int) -> l
         joined += [""] * block.shape[along] if labels is None else labels.tolist()
         is_labelled = is_labelled or labels is not None
         shared = own[1 - along] if shared is None else shared
-    if shared is None:
-        fitting = (names_of(b) for b in blocks if b.ndim == 1 and len(b) == breadth)
-        shared = next((names for names in fitting if names is not None and breadth), None)
     return [joined if is_labelled else None, shared][:: 1 if along == 0 else -1]
 
 
@@ -97,11 +95,8 @@ def _bind(name: str, values: tuple[Any, ...], named: dict[str, Any], deparse_lev
         shapes = {v.shape for v in given}
         if len(shapes) == 1 and len(shapes.pop()) == 1:
             stacked, tags = np.array(given), [*[""] * len(values), *named]
-            stacked = labelled(
-                stacked.T if along else stacked,
-                ((None, tags) if along else (tags, None)) if named else None,
-            )
-            return stacked
+            rows = labelled(stacked, (tags, None)) if named else stacked
+            return rows.T if along else rows
     items, tags = dots(values, named)
     if not any(map(is_frame, items)):
         return _bound(items, tags, along)

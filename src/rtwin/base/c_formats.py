@@ -12,15 +12,24 @@ import numpy as np
 
 from rtwin.base.attributes import length
 from rtwin.base.deparsing import item_strings
-from rtwin.base.elements import SCALAR_TYPES, factor_codes, is_listlike, take
-from rtwin.base.formatting import shaped_like, with_marks
+from rtwin.base.elements import SCALAR_TYPES, factor_codes, is_listlike, refuse, take
+from rtwin.base.formatting import marked, shaped_like
 from rtwin.base.pasting import texts_of
 from rtwin.core.arrays import Array, string_array
 from rtwin.core.conditions import RError, match_arg, warn
 from rtwin.core.levels import public
 from rtwin.core.missing import NA
 from rtwin.core.number_text import non_finite_text
-from rtwin.core.vectors import Value, VectorLike, as_array, as_vector, is_factor, result, typeof
+from rtwin.core.vectors import (
+    Value,
+    VectorLike,
+    as_array,
+    as_vector,
+    coerce,
+    is_factor,
+    result,
+    typeof,
+)
 
 _CONVERSION = re.compile(
     r"%(?:(\d+)\$)?([-+ #0]*)(\d+|\*(?:\d+\$)?)?(?:\.(\d*|\*(?:\d+\$)?))?([a-zA-Z%]?)"
@@ -72,9 +81,13 @@ class _Conversion:
             v != v or (v % 1 == 0 and abs(v) < 2**31) for v in items
         ):
             raise RError(
-                f"invalid format '{self.template(self.code)}'; use format %f, %e or %g for numeric objects"
+                f"invalid format '%{self.code}'; use format %f, %e or %g for numeric objects"
             )
-        template = self.template(self.code)
+        if typeof(vector) == "logical" and self.code not in "di":
+            raise RError(f"invalid format '%{self.code}'; use format %d or %i for logical objects")
+        ignored = "+ " * (self.code not in "di") + "0" * (self.precision is not None)
+        flags = "".join([flag for flag in self.flags if flag not in ignored])
+        template = dataclasses.replace(self, flags=flags).template(self.code)
         # C shows a negative number in bases 8 and 16 as its 32 bits.
         bits = -1 if self.code in "di" else 2**32 - 1
         return [template % (int(v) & bits) if v == v else self.padded("NA") for v in items]
@@ -202,32 +215,35 @@ def formatC(
     code = match_arg(
         format or default, ("d", "f", "e", "E", "g", "G", "fg", "s", "x", "X", "o"), "format"
     )
+    refuse(width=width < 0 and (code == "fg" or "0" in flag), digits=code == "fg" and digits == 0)
     if not set(flag) <= set("0+- #"):
         raise RError("'flag' should contain only characters [0+ -#]")
-    precision = None if digits is None or digits < 0 else str(int(digits))
-    width = int(width)
+    width = int(width or (0 if digits is None else digits + 1))
+    digits = 4 if digits is None and code in "feEgGfg" else digits
+    precision = None if digits is None or digits < 0 or code == "d" else str(int(digits))
     conversion = _Conversion(0, flag + "-" * (width < 0), str(abs(width) or ""), precision, code)
-    if typeof(values) == "character" or code == "s" or (kind == "logical" and format is None):
+    if kind == "logical" and format is None:
+        raise RError("unsupported type: give logicals a format")
+    if typeof(values) == "character" or code == "s":
         return shaped_like(values, [conversion.padded(text) for text in texts_of(values)])
-    items = as_vector(values).tolist()
+    numbers = coerce(as_vector(values), "integer") if code == "d" else as_vector(values)
+    items = numbers.tolist()
     if code == "fg":
         texts = [
             _fixed_significant(v, int(precision or 6), flag) if math.isfinite(v) else ""
             for v in items
         ]
         is_filled = "0" in flag and "-" not in conversion.flags
-        texts = [text.zfill(width) if is_filled else conversion.padded(text) for text in texts]
-    elif code == "d":
-        template = dataclasses.replace(conversion, precision="0").template("f")
-        texts = [template % v for v in items]
-    else:
-        texts = conversion.texts(as_vector(values))
-    texts = [
-        t if math.isfinite(v) else conversion.padded(non_finite_text(v))
-        for v, t in zip(items, texts, strict=True)
-    ]
-    if big_mark or drop0trailing or decimal_mark != ".":
         texts = [
-            with_marks(t, big_mark, int(big_interval), decimal_mark, drop0trailing) for t in texts
+            t if t == "0" else t.zfill(width) if is_filled else conversion.padded(t) for t in texts
         ]
+    else:
+        texts = conversion.texts(numbers)
+    words = {i: non_finite_text(v) for i, v in enumerate(items) if not math.isfinite(v)}
+    common = dataclasses.replace(
+        conversion, width=str(max([abs(width), *map(len, words.values())]))
+    )
+    texts = [common.padded(words[i]) if i in words else text for i, text in enumerate(texts)]
+    if big_mark or drop0trailing or decimal_mark != ".":
+        texts = marked(texts, big_mark, int(big_interval), decimal_mark, drop0trailing)
     return shaped_like(values, texts)

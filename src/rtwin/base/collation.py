@@ -58,7 +58,8 @@ def _weights(character: str) -> tuple[str, str, str]:
     is_variant = not is_whole and spelling != unicodedata.normalize("NFD", character)
     letters = accents = cases = ""
     for part in spelling:
-        case = chr(1 + is_variant + 2 * part.isupper())
+        is_raised = unicodedata.decomposition(character).startswith(("<super>", "<sub>"))
+        case = chr(1 + is_variant + 2 * part.isupper() + 4 * is_raised)
         for letter in _SPELLINGS.get(part.lower(), part.lower()):
             if unicodedata.combining(letter):
                 accents += chr(2 + _ACCENTS.index(letter)) if letter in _ACCENTS else letter

@@ -25,9 +25,7 @@ _MODES: dict[str, RType] = {
 
 def _type_of_mode(mode: str) -> RType:
     if mode not in _MODES:
-        raise RError(
-            f"vectors of mode '{mode}' are not implemented; the modes are {', '.join(_MODES)} and list"
-        )
+        raise RError(f"the mode '{mode}' is not implemented; use {', '.join(_MODES)} or list")
     return _MODES[mode]
 
 
@@ -109,9 +107,9 @@ def as_integer(x: Any) -> Value:
     """A plain vector of integers, cut towards zero. A factor gives its codes."""
     if type(x) in (float, int, bool, np.int64) and abs(x) <= vectors.MAX_INTEGER:
         return np.int64(x)
-    if type(x) is np.ndarray and x.ndim == 1 and x.dtype.kind in "bif":
-        if x.dtype.kind != "f" or np.abs(x).max(initial=0) <= vectors.MAX_INTEGER:
-            return result(x.astype(np.int64))
+    is_plain = type(x) is np.ndarray and x.ndim == 1 and x.dtype.kind in "bif"
+    if is_plain and (x.dtype.kind != "f" or np.abs(x).max(initial=0) <= vectors.MAX_INTEGER):
+        return result(x.astype(np.int64))
     return _converted(x, "integer")
 
 

@@ -24,6 +24,8 @@ from rtwin.core.vectors import (
     with_na,
 )
 
+# The names of a list are strings, so this one stands for NA.
+NA_NAME = "<NA>"
 SCALAR_TYPES = frozenset({float, int, bool, str, np.float64, np.int64, np.bool_})
 NUMBER_TYPES = frozenset({float, int, np.float64})
 _ATOMIC_TYPES = SCALAR_TYPES | {np.ndarray, RArray, range, type(None)}
@@ -165,7 +167,7 @@ def resized(vector: Array, length: int) -> Array:
 
 def new_list(items: Iterable[Any], names: Iterable[Any] | None) -> Value:
     """R's list, where a name may be NA."""
-    return make_list(items, names and [n if isinstance(n, str) else "<NA>" for n in names])
+    return make_list(items, names and [n if isinstance(n, str) else NA_NAME for n in names])
 
 
 def reshaped(values: Array, shape: Sequence[int]) -> Array:

@@ -88,7 +88,7 @@ class _Comparer:
         found = []
         if mode(x) != mode(y):
             found.append(f"Modes: {mode(x)}, {mode(y)}")
-        if length(x) != length(y):
+        if length(x) != length(y) and _data_class(x) != _data_class(y):
             found.append(f"Lengths: {length(x)}, {length(y)}")
         own, other = attributes(x) or {}, attributes(y) or {}
         labels = own.pop("names", None), other.pop("names", None)
@@ -137,7 +137,7 @@ class _Comparer:
                 as_doubles(own[differ]), as_doubles(other[differ]), len(own) - absent.sum()
             )
         noun = "string" if is_text else "element"
-        return found + [f"{count} {noun} mismatch{'es' * (count > 1)}"] * bool(count)
+        return [*found, f"{count} {noun} mismatch{'es' if count > 1 else ''}"] if count else found
 
     @np.errstate(all="ignore")
     def _of_numbers(self, own: Array, other: Array, known: int) -> list[str]:

@@ -29,12 +29,11 @@ from rtwin.core.vectors import (
     as_count,
     as_vector,
     coerce,
-    is_factor,
     is_frame,
     result,
     typeof,
 )
-from rtwin.printing.vectors import display_width, format_elements, widest
+from rtwin.printing.vectors import display_width, encode_string, format_elements
 
 _NUMBER = re.compile(r"(\D*)(\d+)(?:\.(\d*))?(.*)", re.DOTALL)
 
@@ -48,7 +47,7 @@ def shaped_like(source: Array, texts: list[Any]) -> Value:
 def with_marks(
     text: str, big_mark: str, big_interval: int, decimal_mark: str, drop0trailing: bool
 ) -> str:
-    """The text of a number with marks between its digits, at the cost of its leading blanks."""
+    """The text of a number with marks between its digits."""
     found = _NUMBER.fullmatch(text)
     if found is None:
         return text
@@ -56,21 +55,34 @@ def with_marks(
     if big_mark:
         cuts = range(len(whole) % big_interval - big_interval, len(whole), big_interval)
         whole = big_mark.join(filter(None, (whole[max(c, 0) : c + big_interval] for c in cuts)))
-    if drop0trailing:
-        fraction, rest = (fraction or "").rstrip("0") or None, re.sub(r"^e[+-]0+\b", "", rest)
-    marked = prefix + whole + ("" if fraction is None else decimal_mark + fraction) + rest
-    spare = min(len(marked) - len(text), len(prefix) - len(prefix.lstrip(" ")))
-    return marked[max(spare, 0) :]
+    if drop0trailing and fraction is not None:
+        fraction, rest = (
+            fraction if rest else fraction.rstrip("0") or None,
+            rest.replace("e+00", ""),
+        )
+    return prefix + whole + ("" if fraction is None else decimal_mark + fraction) + rest
+
+
+def marked(texts: list[str], *marks: Any, common: bool = False) -> list[str]:
+    """`with_marks` on each text. Longer ones lose leading blanks, or all get a ``common`` width."""
+    longer = [with_marks(text, *marks) for text in texts]
+    growth = [len(new) - len(old) for new, old in zip(longer, texts, strict=True)]
+    if common:
+        return justified(longer, 0, "right") if max(growth, default=0) > 0 else longer
+    blanks = [len(text) - len(text.lstrip(" ")) for text in texts]
+    return [t[max(min(g, b), 0) :] for t, g, b in zip(longer, growth, blanks, strict=True)]
 
 
 def justified(texts: list[Any], width: int, justify: str) -> list[Any]:
     """Strings padded to a common width, of at least ``width``. NA stays as it is."""
     if justify == "none":
         return texts
-    width = max(width, widest(text for text in texts if text == text))
+    # R leaves room for the escapes that printing would add.
+    widths = {text: display_width(encode_string(text)) for text in set(texts) if text == text}
+    width = max([width, *widths.values()])
 
     def padded(text: str) -> str:
-        blanks = width - display_width(text)
+        blanks = width - widths[text]
         before = {"left": 0, "right": blanks, "centre": blanks // 2}[justify]
         return " " * before + text + " " * (blanks - before)
 
@@ -117,7 +129,7 @@ def format(
     if type(x) is not np.ndarray and is_listlike(x):
         given = {name: value for name, value in locals().items() if name != "x"}
         return _list_or_frame(x, {k: v for k, v in given.items() if v is not _DEFAULTS[k]})
-    values = as_array(x)
+    values = as_array("NULL" if x is None else x)
     if values.dtype.kind == "M":
         return _dates(values, trim if isinstance(trim, str) else format)
     refuse(format=format is not None)
@@ -128,7 +140,7 @@ def format(
     flat, least = as_vector(values), as_count(width or 0, "width")
     if typeof(values) == "character":
         justify = match_arg(justify, ("left", "right", "centre", "none"), "justify")
-        absent = NA if not na_encode else "<NA>" if is_factor(x) else "NA"
+        absent = "NA" if na_encode else NA
         texts = [text if text == text else absent for text in flat.tolist()]
         return shaped_like(values, justified(texts, least, justify))
     if typeof(values) == "double":
@@ -141,10 +153,8 @@ def format(
     if trim or least:
         texts = [(text.lstrip() if trim else text).rjust(least) for text in texts]
     if big_mark or drop0trailing or decimal_mark != ".":
-        texts = [
-            with_marks(t, big_mark, int(big_interval), decimal_mark, drop0trailing) for t in texts
-        ]
-        texts = texts if trim or drop0trailing else justified(texts, 0, "right")
+        marks = big_mark, int(big_interval), decimal_mark, drop0trailing
+        texts = marked(texts, *marks, common=not trim)
     return shaped_like(values, texts)
 
 
@@ -174,8 +184,8 @@ def prettyNum(
     **arguments: Any,
 ) -> Value:
     """Each number formatted on its own, with marks: ``r.prettyNum(123456, big_mark=",")``."""
-    values = as_array(x)
-    items = parts(as_vector(values))[0]
+    values = as_vector(x)
+    items = parts(values)[0]
     texts = items if typeof(values) == "character" else [format(v, **arguments) for v in items]
     marks = big_mark, int(big_interval), decimal_mark, drop0trailing
     return shaped_like(values, [with_marks(t, *marks) if t == t else "NA" for t in texts])

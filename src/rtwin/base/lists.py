@@ -19,5 +19,5 @@ def list(*values: Any, **names: Any) -> Value:
 
 @public("bits")
 def as_list(x: Any) -> Value:
-    """The elements of a vector, the columns of a data frame or the fields of a result, as a list."""
+    """The elements of a vector, columns of a data frame or fields of a result, as a list."""
     return make_list(*parts(x))

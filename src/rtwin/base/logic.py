@@ -192,7 +192,7 @@ def which(x: VectorLike, arr_ind: bool = False, useNames: bool = True) -> Value:
         found += 1
         return found if len(found) != 1 else found[0]
     values = as_array(x)
-    if (typeof(values) != "logical" and not missing(values).all()) or x is None:
+    if (typeof(values) != "logical" and not (values.size and missing(values).all())) or x is None:
         raise RError("argument to 'which' is not logical")
     found = np.flatnonzero(np.asarray(values).ravel("F") == 1)
     if arr_ind and values.ndim > 1:

@@ -35,7 +35,7 @@ def _titles(values: Array) -> tuple[str, ...]:
 
 
 def _with_axes(values: Array, labels: list[Any], titles: list[str]) -> Array:
-    if all(axis is None for axis in labels):
+    if all(axis is None for axis in labels) and not any(titles):
         return values
     axis_names = titles if any(titles) and values.ndim > 1 else None
     return labelled(values, labels, axis_names=axis_names, storage=storage_of(values))
@@ -88,10 +88,11 @@ def apply(
     if size > 1:
         first = names_of(answers[0])
         is_shared = first is not None and all(np.array_equal(names_of(a), first) for a in answers)  # type: ignore[arg-type]
-        others = [title for axis, title in enumerate(_titles(values)) if axis not in kept]
-        is_alike = is_shared and len(others) == 1 and size * len(answers) == values.size
+        inner = next((axis for axis in range(values.ndim) if axis not in kept), None)
+        own = None if inner is None else dimnames_of(values)[inner]
+        is_alike = (0 if own is None else len(own)) == (size if is_shared else 0)
         shape, labels = [size, *shape], [first if is_shared else None, *labels]
-        titles = [others[0] if is_alike else "", *titles]
+        titles = [_titles(values)[inner] if is_alike and inner is not None else "", *titles]
     return result(_with_axes(reshaped(as_vector(cells), shape), labels, titles))
 
 
@@ -106,6 +107,7 @@ def outer(X: VectorLike, Y: VectorLike, FUN: Function = "*", *extra: Any, **keyw
             raise RError('FUN = "*" takes numbers, and no further arguments')
         with np.errstate(all="ignore"):
             cells = np.multiply.outer(np.asarray(y, DOUBLE), np.asarray(x, DOUBLE)).ravel()
+        cells += 0.0  # R's matrix product has no negative zeros
     else:
         pairs = rep(x, times=len(y)), rep(y, each=len(x))
         cells = as_vector(match_fun(FUN)(*pairs, *extra, **keywords))

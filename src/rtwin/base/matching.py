@@ -78,7 +78,7 @@ def _first_positions(keys: Array, table: Array) -> Integers:
 
 
 def _hashed(keys: Array, table: Array) -> Integers:
-    """Open addressing with multiplicative hashing (Knuth, vol. 3, 6.4), all keys a probe at a time."""
+    """Open addressing with multiplicative hashing (Knuth, vol. 3, 6.4), a probe at a time."""
     bits = (2 * len(table)).bit_length()
     slots, empty = np.full(1 << bits, len(table)), len(table)
     stored = np.append(table, 0)
@@ -194,8 +194,11 @@ def duplicated(
     """Whether each element, or each row of a matrix or data frame, has occurred before."""
     refuse(incomparables=incomparables is not False)
     is_matrix = isinstance(x, np.ndarray) and x.ndim > 1
-    names = dimnames_of(x)[int(MARGIN) - 1] if is_matrix else None
-    return result(named(_repeats(x, fromLast, MARGIN), names))
+    repeats, axis = _repeats(x, fromLast, MARGIN), int(MARGIN) - 1
+    if not is_matrix:
+        return result(repeats)
+    titles = getattr(x, "axis_names", None)
+    return result(labelled(repeats, [dimnames_of(x)[axis]], axis_names=titles and [titles[axis]]))
 
 
 @public("bits")
@@ -216,7 +219,7 @@ def _distinct(vector: Array) -> Array:
 
 @public("bits")
 def unique(x: Any, incomparables: bool = False, fromLast: bool = False, MARGIN: int = 1) -> Value:
-    """The elements, or the rows of a matrix or data frame, without repeats, in their first order."""
+    """The elements, or the rows of a matrix or data frame, without repeats, in order."""
     refuse(incomparables=incomparables is not False)
     if x is None:
         return None

@@ -137,7 +137,7 @@ def _log_to_base(x: Array, base: Array) -> Array:
 
 @public("bits")
 def log(x: VectorLike, base: VectorLike = None) -> Value:
-    """The logarithm, natural unless ``base`` is given. A negative number gives NaN and a warning."""
+    """The logarithm, natural unless ``base`` is given. A negative gives NaN and a warning."""
     if base is None:
         return _LOG(x)
     if type(base) in _REALS and base in (2, 10):
@@ -257,7 +257,7 @@ def ceiling(x: VectorLike) -> Value:
 def trunc(x: VectorLike) -> Value:
     """The whole part, as a double."""
     if type(x) in _REALS and math.isfinite(x):
-        return math.copysign(math.trunc(x), x)
+        return math.copysign(math.trunc(float(x)), x)
     return _mathematics(lambda values: np.trunc(_numeric(values)), x)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rtwin.base.attributes import as_shape, checked_dimnames, relabelled, shape_of
-from rtwin.base.elements import is_listlike, parts, reshaped, typed
+from rtwin.base.elements import fresh, is_listlike, parts, reshaped, typed
 from rtwin.core.arrays import (
     Array,
     RArray,
@@ -28,6 +28,7 @@ from rtwin.core.vectors import (
     as_vector,
     coerce,
     common_type,
+    is_factor,
     is_frame,
     recycled,
     result,
@@ -56,9 +57,8 @@ def _warn_of_misfit(size: int, rows: int, columns: int) -> None:
     elif total % size:
         for extent, axis in ((rows, "rows"), (columns, "columns")):
             if max(size, extent) % min(size, extent):
-                warn(
-                    f"data length [{size}] is not a sub-multiple or multiple of the number of {axis} [{extent}]"
-                )
+                relation = f"sub-multiple or multiple of the number of {axis} [{extent}]"
+                warn(f"data length [{size}] is not a {relation}")
                 return
         warn(f"data length differs from size of matrix: [{size} != {rows} x {columns}]")
 
@@ -143,7 +143,9 @@ def t(x: Any) -> Value:
     """The transpose. A vector becomes a matrix of one row."""
     if type(x) is np.ndarray and x.ndim == 2 and x.dtype is DOUBLE:
         return x.T.copy("K")
-    if np.ndim(x if isinstance(x, np.ndarray) else 0) > 2:
+    if is_factor(x):
+        raise RError("a matrix that is a factor is not implemented; use as_character first")
+    if isinstance(x, np.ndarray) and x.ndim > 2:
         raise RError("argument is not a matrix")
     values = two_dimensional(x).T.copy("K")
     if isinstance(x, RArray) and x.ndim == 1 and x.r_class == "table":
@@ -202,7 +204,7 @@ def without_single_axes(values: Array) -> Array:
 @public("bits")
 def drop(x: VectorLike) -> Value:
     """``x`` without its dimensions of extent 1: a one-row matrix becomes a vector."""
-    return result(without_single_axes(as_array(x).copy("K")))
+    return fresh(without_single_axes(as_array(x)) if isinstance(x, np.ndarray) else x)
 
 
 @public("bits")
@@ -225,8 +227,7 @@ def diag(
     as_count(rows * columns, "nrow * ncol")
     square = np.zeros((rows, columns), values.dtype)
     np.fill_diagonal(square, np.asarray(recycled(values, min(rows, columns))))
-    labels = names_of(values) if names and rows == columns == len(values) else None
-    return labelled(square, (labels, labels), storage=storage_of(values))
+    return labelled(square, storage=storage_of(values))
 
 
 def _diagonal(values: Array, use_names: bool) -> Array:

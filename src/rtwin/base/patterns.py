@@ -10,8 +10,9 @@ from rtwin.core.conditions import RError
 
 _TOKEN = re.compile(r"\\Q.*?(?:\\E|\Z)|\\p\{\w+\}|\\.|\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|.", re.DOTALL)
 _PERL_TOKEN = re.compile(_TOKEN.pattern.replace(r"|[^\]])*", r"|\\.|[^\]])*"), re.DOTALL)
-_MEMBER = re.compile(r"\[:\w+:\]|\\p\{\w+\}|\\[wdsWDS]|.", re.DOTALL)
-_PERL_MEMBER = re.compile(_MEMBER.pattern.replace("[wdsWDS]", "."), re.DOTALL)
+# Between POSIX's brackets, a backslash is a character like any other.
+_MEMBER = re.compile(r"\[:\w+:\]|.", re.DOTALL)
+_PERL_MEMBER = re.compile(r"\[:\w+:\]|\\p\{\w+\}|\\.|.", re.DOTALL)
 _FIXED_CLASSES = {"digit": "0-9", "xdigit": "0-9A-Fa-f", "blank": r" \t", "space": r"\s"}
 _CLASS_TESTS = {
     "alpha": str.isalpha,
@@ -63,7 +64,7 @@ def _translated(token: str, perl: bool) -> str:
     if token.startswith(r"\Q"):
         return re.escape(token[2:].removesuffix(r"\E"))
     if token.startswith(r"\p{"):
-        return _bracket(f"[{token}]", perl)
+        return _bracket(f"[{token}]", perl=True)
     if token.startswith("[") and len(token) > 1:
         return _bracket(token, perl)
     return (_PERL_ESCAPES if perl else _ESCAPES).get(token, token)
@@ -105,14 +106,14 @@ class Pattern:
         return best
 
     def matches(self, text: str) -> Iterator[re.Match[str]]:
-        """Each match in turn. An empty one never follows another at once, nor ends the text."""
+        """Each match in turn. An empty one never follows another at once."""
         start, previous_end = 0, -1
         while (found := self.search(text, start)) is not None:
             if found.end() > previous_end:
                 yield found
             previous_end = found.end()
             start = found.end() + (found.end() == found.start())
-            if start >= len(text):
+            if start > len(text):
                 return
 
 

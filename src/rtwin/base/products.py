@@ -45,7 +45,7 @@ def matmul(x: VectorLike, y: VectorLike) -> Value:
     """R's ``x %*% y``. A vector is a row or a column, whichever fits; the result is a matrix."""
     left, right = _numbers(x), _numbers(y)
     if left.ndim == 1:
-        is_row = len(left) == len(right)
+        is_row = len(left) == len(right) or right.ndim == 1
         left = left[np.newaxis] if is_row else left[:, np.newaxis]
     if right.ndim == 1:
         right = right[:, np.newaxis] if len(right) == left.shape[1] else right[np.newaxis]

@@ -42,7 +42,7 @@ def _size(column: Array) -> float:
 
 @public("close")
 def qr(x: Any, tol: float = 1e-7, LAPACK: bool = False) -> QR:
-    """The QR decomposition. A column that depends on earlier ones goes last, and lowers ``rank``."""
+    """The QR decomposition. A column that depends on earlier ones goes last and lowers ``rank``."""
     refuse(LAPACK=LAPACK)
     cells = np.array(real_matrix(x, "x", finite=True), order="F")
     rows, columns = cells.shape
@@ -125,7 +125,7 @@ def qr_solve(a: Any, b: VectorLike = None, tol: float = 1e-7) -> Value:
     if b is None:
         if rows != columns:
             raise RError("only square matrices can be inverted")
-        b = labelled(np.eye(rows), (None, dimnames_of(decomposition.qr)[0]))
+        b = np.eye(rows)
     solution = as_array(qr_coef(decomposition, b))
     solution[np.isnan(np.asarray(solution))] = 0
     return result(solution)

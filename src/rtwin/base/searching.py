@@ -64,7 +64,7 @@ def grep(
 ) -> Value:
     """The positions, from 1, of the strings that hold a match; with ``value``, those strings."""
     search, texts = _pattern(pattern, ignore_case, perl, fixed).expression.search, _texts(x)
-    hits = [i for i, t in enumerate(texts) if t == t and (search(t) is None) == invert]
+    hits = [i for i, t in enumerate(texts) if (t != t or search(t) is None) == invert]
     found = np.array(hits, np.int64)
     if not value:
         return result(found + 1)
@@ -181,7 +181,8 @@ def _located(spans: list[tuple[float, float]], is_ascii: bool) -> Value:
     starts, lengths = (
         labelled(c, storage="integer") for c in np.array(spans, DOUBLE).reshape(-1, 2).T.copy()
     )
-    attributes = {"match.length": result(lengths), "index.type": "chars", "useBytes": is_ascii}
+    attributes = {"match.length": result(lengths)}
+    attributes |= {"index.type": "chars", "useBytes": True} if is_ascii else {}
     return labelled(
         starts, storage="integer" if starts.dtype is DOUBLE else None, attributes=attributes
     )
@@ -202,9 +203,9 @@ def regexpr(
     perl: bool = False,
     fixed: bool = False,
 ) -> Value:
-    """Where the first match starts in each string, or -1; the attribute "match.length" says how long."""
+    """Where the first match starts in each string, or -1, with the attribute "match.length"."""
     expression, texts = _pattern(pattern, ignore_case, perl, fixed), _texts(text)
-    is_ascii = (fixed or perl) and all(t.isascii() for t in texts if t == t)
+    is_ascii = all(t.isascii() for t in texts if t == t)
     return _located([_spans(expression, t, 1)[0] for t in texts], is_ascii)
 
 
@@ -218,8 +219,8 @@ def gregexpr(
 ) -> Value:
     """A list with the starts of all the matches in each string, as in `regexpr`."""
     expression, texts = _pattern(pattern, ignore_case, perl, fixed), _texts(text)
-    is_ascii = (fixed or perl) and all(t.isascii() for t in texts if t == t)
-    return RList(_located(_spans(expression, t, None), is_ascii) for t in texts)
+    is_ascii = all(t.isascii() for t in texts if t == t)
+    return RList(_located(_spans(expression, t, None), is_ascii and t == t) for t in texts)
 
 
 def _matched(texts: Any, places: Any) -> Value:

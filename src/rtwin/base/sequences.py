@@ -149,6 +149,8 @@ def _stepped(start: float, step: float, count: int) -> Array:
 def _of_length(from_: VectorLike, to: VectorLike, by: VectorLike, count: int) -> Array:
     if count == 0 or (from_ is None and to is None and by is None):
         return np.arange(1, count + 1)
+    if from_ is None and by is None:
+        from_ = _finite(to, "to") - (count - 1)
     if from_ is not None and to is not None:
         if by is not None:
             raise RError("too many arguments")
@@ -159,8 +161,6 @@ def _of_length(from_: VectorLike, to: VectorLike, by: VectorLike, count: int) ->
     step = 1.0 if by is None else _finite(by, "by")
     if to is None:
         values = _stepped(1.0 if from_ is None else _finite(from_, "from"), step, count)
-    elif by is None:
-        values = _stepped(_finite(to, "to") - (count - 1), step, count)
     else:
         values = _stepped(_finite(to, "to"), -step, count)[::-1].copy()
     anchor = from_ if to is None else to

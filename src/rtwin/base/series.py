@@ -20,6 +20,7 @@ from rtwin.core.conditions import RError
 from rtwin.core.levels import public
 from rtwin.core.lists import RList
 from rtwin.core.missing import missing
+from rtwin.core.options import OPTIONS
 from rtwin.core.results import RResult
 from rtwin.core.vectors import (
     DOUBLE,
@@ -60,10 +61,10 @@ def diff(x: VectorLike, lag: int = 1, differences: int = 1) -> Value:
 def append(x: Any, values: Any, after: VectorLike = None) -> Value:
     """``x`` with ``values`` inserted after a position; at the end by default."""
     cut = None if after is None else as_count(after, "after")
+    if cut == 0 or x is None:
+        return c(values, x)
     if cut is None or cut >= length(x):
         return c(x, values)
-    if cut == 0:
-        return c(values, x)
     return c(take(x, np.arange(cut)), values, take(x, np.arange(cut, length(x))))
 
 
@@ -83,9 +84,10 @@ class RunLengths(RResult):
     values: Value
 
     def console_lines(self, **arguments: Any) -> list[str]:
-        from rtwin.printing.structure import structure_lines
+        from rtwin.printing.structure import Outline, structure_lines
 
-        lines = structure_lines(self.r_fields(), **arguments)[1:]
+        outline = Outline(digits=arguments.get("digits") or OPTIONS["digits"], give_length=True)
+        lines = structure_lines(self.r_fields(), outline)[1:]
         fields = [line for line in lines if line.startswith(" $")]
         return ["Run Length Encoding", *["  " + line[3:] for line in fields]]
 

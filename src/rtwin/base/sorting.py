@@ -136,6 +136,9 @@ def sort(
         values.sort()
         if len(values) and values[-1] != values[-1]:
             values = values[values == values]
+        if x.dtype is DOUBLE and np.count_nonzero(values) < len(values) - 1:
+            # NumPy does not keep 0 and -0 in their order.
+            values[values == 0] = x.T[x.T == 0][:: -1 if decreasing else 1]
         return result(values[::-1].copy() if decreasing else values)
     refuse(partial=partial is not None)
     if x is None:

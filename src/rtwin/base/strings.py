@@ -26,7 +26,6 @@ from rtwin.core.vectors import (
     coerce,
     is_factor,
     result,
-    typeof,
     with_na,
 )
 from rtwin.printing.vectors import display_width
@@ -60,8 +59,8 @@ def nchar(x: Any, type: str = "chars", keepNA: Any = NA) -> Value:
     values = named(string_array(item_strings(x)), parts(x)[1]) if is_listlike(x) else as_array(x)
     texts = coerce(values, "character").ravel("F").tolist()
     counts = np.array([measure(text) if text == text else 2 for text in texts], np.int64)
-    keeps_na = unit == "chars" if keepNA != keepNA else keepNA
-    if keeps_na and 2 in counts and typeof(values) != "logical" and x is not NA:
+    keeps_na = unit != "width" if keepNA != keepNA else keepNA
+    if keeps_na and 2 in counts:
         counts = with_na(counts, missing(string_array(texts)))
     return result(with_attributes_of(values, reshaped(counts, values.shape), keep_class=False))
 
@@ -76,7 +75,7 @@ def nzchar(x: Any) -> Value:
     if is_factor(x):
         raise RError("'nzchar()' requires a character vector")
     strings = as_strings(x)
-    return result(with_attributes_of(strings, np.asarray(strings) != "", keep_class=False))
+    return result(np.asarray(strings).ravel("F") != "")
 
 
 def _cut(texts: list[Any], start: VectorLike, stop: VectorLike) -> list[Any]:
