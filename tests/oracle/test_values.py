@@ -45,8 +45,9 @@ ROUND_TRIPS = [
     "mtcars[3:1, ]",
     "airquality[c(5, 2), ]",
     "iris[0, ]",
-    "data.frame(l = c(NA, TRUE), s = c('a', NA), d = as.Date(c(NA, '2001-01-01')), x = c(NA, 1))",
-    "tibble::tibble(a = 1:2, b = c('x', 'y'))",
+    "data.frame(l = c(NA, TRUE), d = as.Date(c(NA, '2001-01-01')), x = c(NA, 1))",
+    "data.frame(s = c('a', NA), stringsAsFactors = FALSE)",
+    "structure(data.frame(a = 1:2), class = c('tbl_df', 'tbl', 'data.frame'))",
 ]
 
 

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from rtwin.core.conditions import RError
+from rtwin.core.exchange import serial
+from rtwin.core.exchange.from_python import from_python
+from rtwin.core.exchange.objects import DTYPES, NA_INTEGER, RObject, named_list, null
+from rtwin.core.exchange.to_python import to_python
 from rtwin.core.levels import public
 from rtwin.core.vectors import Value
 from rtwin.frames.text_files import source_bytes, write_bytes
-from rtwin.oracle import serial
-from rtwin.oracle.from_python import from_python
-from rtwin.oracle.objects import DTYPES, NA_INTEGER, RObject, named_list, null
-from rtwin.oracle.to_python import to_python
 
 Path = str | os.PathLike[str]
 
@@ -65,7 +65,7 @@ def _converted(node: Any) -> RObject:
         if np.ma.is_masked(node.value):
             values[node.value.mask] = NA_INTEGER
         if kind == "REAL":
-            serial._quieten(values)
+            serial.quieten(values)
         value = RObject(_VECTORS[kind], values)
     elif kind == "STR":
         value = RObject("character", list(map(_text, node.value)))
@@ -74,7 +74,7 @@ def _converted(node: Any) -> RObject:
     else:
         return RObject(_NOT_DATA.get(kind, kind.lower()), "")
     value.attributes = dict(_pairs(node.attributes))
-    return serial._spelled_out(value)
+    return serial.spelled_out(value)
 
 
 @public("bits")

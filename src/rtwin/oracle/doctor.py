@@ -7,11 +7,11 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from rtwin.core.exchange.to_python import to_python
 from rtwin.oracle import install
 from rtwin.oracle.errors import OracleError
 from rtwin.oracle.runtime import Runtime, find_r, managed_r, system_r
 from rtwin.oracle.session import Session
-from rtwin.oracle.to_python import to_python
 
 _ENGLISH_ORDER = "a A b B"
 _SHOWN_PACKAGES = 8

@@ -90,10 +90,10 @@ def install(version: str = REFERENCE_VERSION, packages: Iterable[str] = ()) -> E
     what = f"R {version}" + (f" with {', '.join(packages)}" if packages else "")
     try:
         prefix.parent.mkdir(parents=True, exist_ok=True)
+        print(f"rtwin: installing {what} from conda-forge into {prefix}", file=sys.stderr)
         with filelock.FileLock(f"{prefix}.lock"):
-            if found := find(version, packages):
+            if found := find(version, packages):  # Another process has just done it.
                 return found
-            print(f"rtwin: installing {what} from conda-forge into {prefix}", file=sys.stderr)
             shutil.rmtree(prefix, ignore_errors=True)
             return _create(prefix, version, _wanted(packages))
     except Exception as error:  # py-rattler's errors share no base class.

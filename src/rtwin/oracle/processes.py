@@ -1,6 +1,7 @@
 """The host's side of a fork server: start it, ask for children, talk to them, end them."""
 
 import contextlib
+import functools
 import os
 import select
 import signal
@@ -10,9 +11,10 @@ import tempfile
 import threading
 import time
 import weakref
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from rtwin.oracle.errors import ProcessEndedError
 from rtwin.oracle.worker import forking
@@ -143,13 +145,46 @@ def _describe_exit(status: int | None) -> str:
 
 
 class ForkServer:
-    """A process that runs `forking.serve`. It starts at once and warms up in the background."""
+    """A process that runs `forking.serve`. It warms up in the background from the start, and is
+    replaced if something kills it."""
 
     def __init__(
         self, name: str, command: Sequence[str], environment: Mapping[str, str], folder: Path
     ) -> None:
-        self.name = name
-        self._control, far = socket.socketpair()
+        self._name = name
+        self._spawn = functools.partial(_ServerProcess, command, environment, folder)
+        self._process = self._spawn()
+        self._lock = threading.Lock()
+        self._closed = False
+
+    def fork(self, hint: bytes = b"") -> Child:
+        with self._lock:
+            try:
+                return self._fork(hint)
+            except ProcessEndedError:
+                if self._closed or not self._process.ready:
+                    raise
+            self._process.stop()
+            self._process = self._spawn()
+            return self._fork(hint)
+
+    def close(self) -> None:
+        """End the server and every child."""
+        self._closed = True
+        self._process.stop()
+
+    def _fork(self, hint: bytes) -> Child:
+        if not self._process.wait_until_ready():
+            raise ProcessEndedError(f"{self._name} did not start:\n{self._process.last_words()}")
+        return Child(self._name, self._process.control, hint)
+
+
+class _ServerProcess:
+    def __init__(
+        self, command: Sequence[str], environment: Mapping[str, str], folder: Path
+    ) -> None:
+        self.ready = False
+        self.control, far = socket.socketpair()
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed with the process)
         with far:
             self._process = subprocess.Popen(
@@ -162,44 +197,29 @@ class ForkServer:
                 stderr=self._log,
                 start_new_session=True,
             )
-        self._ready = False
-        self._lock = threading.Lock()
-        self._stop = weakref.finalize(self, _stop, self._process, self._control, self._log.close)
+        self._finish = weakref.finalize(self, _stop, self._process, self.control, self._log)
 
-    @property
-    def running(self) -> bool:
-        return self._stop.alive and self._process.poll() is None
+    def wait_until_ready(self) -> bool:
+        if not self.ready:
+            with contextlib.suppress(OSError):
+                self.control.settimeout(_START_SECONDS)
+                self.ready = self.control.recv(1) == forking.READY
+                self.control.settimeout(None)
+        return self.ready
 
-    def fork(self, hint: bytes = b"") -> Child:
-        with self._lock:
-            if not self._stop.alive:
-                raise ProcessEndedError(f"{self.name} has been shut down")
-            if not self._ready:
-                self._wait_until_ready()
-            return Child(self.name, self._control, hint)
+    def last_words(self) -> str:
+        log = b"" if self._log.closed else os.pread(self._log.fileno(), 1 << 20, 0)
+        return log.decode(errors="replace").strip()[-_KEPT_BYTES:]
 
-    def close(self) -> None:
-        """End the server and every child."""
-        if not self._ready:
+    def stop(self) -> None:
+        if not self.ready:
             self._process.kill()
-        self._stop()
-
-    def _wait_until_ready(self) -> None:
-        with contextlib.suppress(OSError):
-            self._control.settimeout(_START_SECONDS)
-            self._ready = self._control.recv(1) == forking.READY
-            self._control.settimeout(None)
-        if not self._ready:
-            log = b"" if self._log.closed else os.pread(self._log.fileno(), 1 << 20, 0)
-            said = log.decode(errors="replace").strip()[-_KEPT_BYTES:]
-            raise ProcessEndedError(f"{self.name} did not start:\n{said}")
+        self._finish()
 
 
-def _stop(
-    process: "subprocess.Popen[bytes]", control: socket.socket, close_log: Callable[[], None]
-) -> None:
+def _stop(process: "subprocess.Popen[bytes]", control: socket.socket, log: IO[bytes]) -> None:
     with contextlib.suppress(OSError):
         control.shutdown(socket.SHUT_RDWR)
     process.wait()
     control.close()
-    close_log()
+    log.close()

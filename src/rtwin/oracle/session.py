@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from rtwin.oracle import serial
+from rtwin.core.exchange import serial
+from rtwin.core.exchange.from_python import from_python
+from rtwin.core.exchange.objects import RObject
+from rtwin.core.exchange.to_python import to_python
 from rtwin.oracle.errors import ProcessEndedError, RCodeError, RUnavailableError
-from rtwin.oracle.from_python import from_python
 from rtwin.oracle.install import REFERENCE_VERSION
-from rtwin.oracle.objects import RObject
 from rtwin.oracle.processes import Child, ForkServer
 from rtwin.oracle.runtime import find_r
-from rtwin.oracle.to_python import to_python
 
 DEFAULT_TIMEOUT = 600.0
 
@@ -147,7 +147,7 @@ class Oracle:
             return self._session.call(function, *arguments, timeout=self.timeout)
 
     def _new_session(self) -> Session:
-        if self._server is None or not self._server.running:
+        if self._server is None:
             self._server = find_r(self.r, self.packages, self.install).start()
         return Session(self._server, Path.cwd())
 

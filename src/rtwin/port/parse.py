@@ -4,11 +4,11 @@ import collections
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from rtwin.core.exchange.to_python import to_python
 from rtwin.core.lists import RList
 from rtwin.core.missing import is_na_scalar
 from rtwin.core.vectors import as_array
 from rtwin.oracle import Oracle
-from rtwin.oracle.to_python import to_python
 from rtwin.port.syntax import (
     Argument,
     Block,

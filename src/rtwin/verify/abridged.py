@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from rtwin.oracle.objects import DATA_TYPES, NA_REAL, RObject, doubles_of, is_na_real, null
+from rtwin.core.exchange.objects import DATA_TYPES, NA_REAL, RObject, doubles_of, is_na_real, null
 from rtwin.verify.rules import internal_fields
 
 _BLOCKS = 4

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from rtwin.core.exchange.from_python import from_python
+from rtwin.core.exchange.objects import RObject
 from rtwin.oracle import Oracle
-from rtwin.oracle.from_python import from_python
-from rtwin.oracle.objects import RObject
 from rtwin.verify.compare import compare
 from rtwin.verify.rules import Rules, Verdict
 

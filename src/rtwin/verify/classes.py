@@ -10,7 +10,7 @@ each side's sampler draws in its own way.
 import importlib
 from typing import Any, Protocol, cast
 
-from rtwin.oracle.objects import RObject
+from rtwin.core.exchange.objects import RObject
 from rtwin.verify.rules import Verdict
 
 PORTRAIT = "rtwin.portrait"

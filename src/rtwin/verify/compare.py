@@ -4,7 +4,7 @@ import dataclasses
 
 import numpy as np
 
-from rtwin.oracle.objects import (
+from rtwin.core.exchange.objects import (
     DATA_TYPES,
     DTYPES,
     NA_INTEGER,

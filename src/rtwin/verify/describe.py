@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from rtwin.oracle.objects import DATA_TYPES, NA_INTEGER, RObject, is_na_real
+from rtwin.core.exchange.objects import DATA_TYPES, NA_INTEGER, RObject, is_na_real
 from rtwin.verify.abridged import Abridged
 
 _SHOWN = 6

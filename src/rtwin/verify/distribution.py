@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rtwin.oracle.objects import DTYPES, RObject, doubles_of
+from rtwin.core.exchange.objects import DTYPES, RObject, doubles_of
 from rtwin.verify.observation import RUN_SEPARATOR
 from rtwin.verify.rules import Difference, Level, Verdict, internal_fields
 from rtwin.verify.text import numbers_in

@@ -4,9 +4,9 @@ import dataclasses
 import re
 from pathlib import Path
 
+from rtwin.core.exchange.objects import DATA_TYPES, RObject, named_list
+from rtwin.core.exchange.to_python import to_python
 from rtwin.documents import Chunk
-from rtwin.oracle.objects import DATA_TYPES, RObject, named_list
-from rtwin.oracle.to_python import to_python
 from rtwin.verify import classes
 from rtwin.verify.compare import compare, needs_whole
 from rtwin.verify.describe import describe, kind_of

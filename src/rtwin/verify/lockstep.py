@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from rtwin.core.exchange.objects import RObject
 from rtwin.documents import Chunk
 from rtwin.documents.options import yaml_text
 from rtwin.oracle import OracleError, ProcessEndedError
-from rtwin.oracle.objects import RObject
 from rtwin.verify import classes
 from rtwin.verify.distribution import TEXT, Spreads, compare_spreads
 from rtwin.verify.generator import describe_states

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rtwin.oracle.objects import is_na_real
+from rtwin.core.exchange.objects import is_na_real
 from rtwin.verify.rules import CLOSE, Level, Rules
 
 _BLOCK = 1 << 16  # Temporaries of this size stay in the processor's cache.

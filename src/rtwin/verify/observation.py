@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rtwin.core.exchange.objects import RObject
 from rtwin.documents import Chunk
-from rtwin.oracle.objects import RObject
 
 State = NDArray[np.int32]
 """A generator's state, as in `.Random.seed`."""

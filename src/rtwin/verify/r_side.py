@@ -6,11 +6,11 @@ from typing import Protocol
 
 import numpy as np
 
+from rtwin.core.exchange.objects import RObject
+from rtwin.core.exchange.to_python import to_python
 from rtwin.documents import Chunk, RCode
-from rtwin.oracle.objects import RObject
 from rtwin.oracle.processes import ForkServer
 from rtwin.oracle.session import Session
-from rtwin.oracle.to_python import to_python
 from rtwin.verify.distribution import Spreads, spreads_of
 from rtwin.verify.observation import RUN_SEPARATOR, Failure, Observation, PlotCall, Policy, State
 from rtwin.verify.plan import Plan

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from rtwin.oracle.objects import DTYPES, RObject
+from rtwin.core.exchange.objects import DTYPES, RObject
 from rtwin.verify.abridged import abridge
 from rtwin.verify.distribution import Cut, Spreads
 from rtwin.verify.observation import Failure, Observation, PlotCall, Policy, State

@@ -154,7 +154,6 @@ class Verifier:
         with self._lock:
             if self._closed:
                 raise RUnavailableError("The run was stopped.")
-            server = self._servers.get(runtime.r_home)
-            if server is None or not server.running:
-                server = self._servers[runtime.r_home] = runtime.start()
-            return server
+            if runtime.r_home not in self._servers:
+                self._servers[runtime.r_home] = runtime.start()
+            return self._servers[runtime.r_home]

@@ -13,10 +13,10 @@ from typing import Any
 
 import numpy as np
 
+from rtwin.core.exchange.objects import DTYPES, NA_INTEGER, NA_REAL, RObject, is_na_real
+from rtwin.core.exchange.to_python import to_python
 from rtwin.core.files import replacing
-from rtwin.oracle.objects import DTYPES, NA_INTEGER, NA_REAL, RObject, is_na_real
 from rtwin.oracle.session import Session
-from rtwin.oracle.to_python import to_python
 from rtwin.verify.abridged import Abridged
 from rtwin.verify.settings import SetupError
 

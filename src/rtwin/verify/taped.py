@@ -12,10 +12,10 @@ from typing import Any
 
 import filelock
 
-from rtwin.oracle import serial
-from rtwin.oracle.from_python import from_python
+from rtwin.core.exchange import serial
+from rtwin.core.exchange.from_python import from_python
+from rtwin.core.exchange.objects import RObject
 from rtwin.oracle.install import cache_folder
-from rtwin.oracle.objects import RObject
 from rtwin.oracle.session import Answer, Session
 from rtwin.verify import stored
 from rtwin.verify.abridged import abridge

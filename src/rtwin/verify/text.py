@@ -1,5 +1,6 @@
 """Compare printed text: byte for byte, or else apart from rounding error in its numbers."""
 
+import math
 import re
 from collections.abc import Iterator
 from itertools import zip_longest
@@ -56,15 +57,15 @@ def _rounding(ours: list[str], theirs: list[str], rules: Rules) -> Level | None:
     left, right = (list(_TOKEN.finditer("\n".join(lines))) for lines in (ours, theirs))
     if len(ours) != len(theirs) or len(left) != len(right):
         return None
-    largest = max((abs(float(token[0])) for token in left if token["number"]), default=0.0)
+    largest = max(filter(math.isfinite, map(abs, numbers_in("\n".join(ours)))), default=0.0)
     level = None  # Stays so if the tables differ in layout alone, which is a difference.
     for at, (one, other) in enumerate(zip(left, right, strict=True)):
         if one[0] == other[0]:
             continue
-        if not (one["number"] and other["number"]):
-            return None
-        a, b = float(one[0]), float(other[0])
+        a, b = (float(token["number"] or "nan") for token in (one, other))
         gap, size = abs(a - b), max(abs(a), abs(b))
+        if not math.isfinite(gap):
+            return None
         # A number with a name of its own, as in `p = 1e-15`, is not measured by its neighbours.
         is_cell = not (at and left[at - 1][0] in _NAMES_A_NUMBER)
         scale = max(size, largest) if is_cell and not (a.is_integer() and b.is_integer()) else size

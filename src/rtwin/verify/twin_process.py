@@ -6,7 +6,6 @@ import copy
 import functools
 import hashlib
 import importlib
-import io
 import os
 import pickle
 import random
@@ -22,15 +21,15 @@ import numpy as np
 
 from rtwin.core import plot_log
 from rtwin.core.conditions import RError, RWarning
-from rtwin.oracle.from_python import from_python
-from rtwin.oracle.objects import RObject, character
-from rtwin.oracle.to_python import to_python
+from rtwin.core.exchange.from_python import from_python
+from rtwin.core.exchange.objects import RObject, character
+from rtwin.core.exchange.to_python import to_python
 from rtwin.oracle.worker import forking
 from rtwin.random.seeds import random_seed, set_random_seed, set_seed
 from rtwin.verify import classes
 from rtwin.verify.observation import RUN_SEPARATOR, Failure, Observation, PlotCall, State
+from rtwin.verify.pictures import Pictures, close_plots
 
-_MOST_FIGURES = 12
 _MOST_WARNINGS = 100
 _WORTH_PRELOADING = ("rtwin", "numpy", "numba", "scipy", "pandas", "matplotlib")
 _CONTAINERS = (np.ndarray, list, dict, set)
@@ -46,7 +45,7 @@ class Twin:
         self._names = vars(main)
         self._fingerprints: dict[str, bytes] = {}
         self._seed = seed % 2**32
-        self._keeps_figures = figures
+        self._pictures = Pictures(keep=figures)
         self._preloaded = set(sys.modules)
         sys.argv = [str(path)]
         sys.path[:] = [str(path.parent), *search]
@@ -57,11 +56,11 @@ class Twin:
         np.random.seed(self._seed)
         self._state = _generator_state()
 
-    def run(self, codes: list[str], carry_on: bool, close_plots: bool) -> list[Observation]:
+    def run(self, codes: list[str], carry_on: bool, is_knitted: bool) -> list[Observation]:
         """Run chunks. Their text goes to stdout, where the host collects it."""
         seen = [self._run(code, carry_on) for code in codes]
-        if close_plots:
-            _close_figures()
+        if is_knitted:
+            close_plots()
         return seen
 
     def _run(self, code: str, carry_on: bool) -> Observation:
@@ -70,8 +69,7 @@ class Twin:
         with plot_log.listening() as calls:
             seen.failure = self._execute(code, carry_on)
         seen.plots = [PlotCall(kind, from_python(fields)) for kind, fields in calls]
-        if self._keeps_figures:
-            seen.figures = _new_figures()
+        seen.figures = self._pictures.take()
         if not np.array_equal(state := _generator_state(), self._state):
             seen.generator = self._state = state
         return seen
@@ -132,9 +130,10 @@ class Twin:
                     print(end=RUN_SEPARATOR)
                     found = {k: _observed(self._names[k]) for k in names if k in self._names}
                     runs.append(copy.deepcopy(found))
-                    _close_figures()
+                    close_plots()
             finally:
                 self._names.update(before)
+                self._pictures.discard()
         self.set_generator(self._state)
         return runs
 
@@ -218,29 +217,6 @@ def _fresh_seeds(names: dict[str, Any], seed: int) -> Iterator[None]:
     finally:
         for scope, name, original, _ in replaced:
             scope[name] = original
-
-
-def _new_figures() -> list[bytes]:
-    """As PNG, each open figure that has changed since it was last taken."""
-    pyplot = sys.modules.get("matplotlib.pyplot")
-    if pyplot is None:
-        return []
-    current = pyplot.gcf() if pyplot.get_fignums() else None
-    images: list[bytes] = []
-    for figure in map(pyplot.figure, pyplot.get_fignums()):
-        if figure.stale and figure.axes and len(images) < _MOST_FIGURES:
-            with contextlib.suppress(Exception):  # A picture is no part of the verdict.
-                figure.savefig(image := io.BytesIO(), format="png", dpi=100)
-                images.append(image.getvalue())
-            figure.stale = False
-    if current is not None:
-        pyplot.figure(current)
-    return images
-
-
-def _close_figures() -> None:
-    if pyplot := sys.modules.get("matplotlib.pyplot"):
-        pyplot.close("all")
 
 
 def _start_session(_scratch: str) -> forking.Handler:

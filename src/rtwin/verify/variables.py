@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from rtwin.oracle.objects import RObject
+from rtwin.core.exchange.objects import RObject
 from rtwin.verify.observation import Observation
 from rtwin.verify.python_side import PythonSide
 

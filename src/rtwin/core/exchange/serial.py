@@ -9,7 +9,7 @@ import struct
 import numpy as np
 from numpy.typing import NDArray
 
-from rtwin.oracle.objects import DTYPES, NA_INTEGER, RObject, integer, null
+from rtwin.core.exchange.objects import DTYPES, NA_INTEGER, RObject, integer, null
 
 _CODES = {
     "logical": 10,
@@ -62,12 +62,12 @@ class _Reader:
             )
             self._at += value.data.nbytes
             if kind in ("double", "complex"):
-                _quieten(value.data.view(np.float64))
+                quieten(value.data.view(np.float64))
         if flags & _HAS_ATTRIBUTES:
             while self._int() & 0xFF == _PAIR:
                 name = self._symbol()
                 value.attributes[name] = self.item()
-            return _spelled_out(value)
+            return spelled_out(value)
         return value
 
     def _int(self) -> int:
@@ -92,12 +92,12 @@ class _Reader:
         return self._symbols[-1]
 
 
-def _quieten(values: NDArray[np.float64]) -> None:
+def quieten(values: NDArray[np.float64]) -> None:
     """R's NA starts as a signalling NaN, on which NumPy's arithmetic would warn."""
     values.view(np.uint64)[np.isnan(values)] |= np.uint64(1 << 51)
 
 
-def _spelled_out(value: RObject) -> RObject:
+def spelled_out(value: RObject) -> RObject:
     """Undo two shorthands: the worker's for what is not data, and R's for row names 1 to n."""
     if kind := value.strings("rtwin.opaque"):
         return RObject(kind[0], value.data[0])

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rtwin.core.arrays import labelled
+from rtwin.core.exchange.objects import DATA_TYPES, NA_INTEGER, Opaque, RObject, doubles_of
 from rtwin.core.lists import make_list
 from rtwin.core.missing import NA
-from rtwin.oracle.objects import DATA_TYPES, NA_INTEGER, Opaque, RObject, doubles_of
 
 _STRUCTURAL = frozenset({"names", "dim", "dimnames", "class"})
 

@@ -9,9 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rtwin.core.arrays import RArray
-from rtwin.core.lists import RList
-from rtwin.core.results import RResult
-from rtwin.oracle.objects import (
+from rtwin.core.exchange.objects import (
     DTYPES,
     NA_INTEGER,
     NA_REAL,
@@ -22,6 +20,8 @@ from rtwin.oracle.objects import (
     named_list,
     null,
 )
+from rtwin.core.lists import RList
+from rtwin.core.results import RResult
 
 _NUMBERS = (int, float, complex, np.number, np.bool_)
 _TIBBLE = ["tbl_df", "tbl", "data.frame"]
