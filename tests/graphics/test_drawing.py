@@ -61,12 +61,13 @@ def test_par(r_oracle):
         r.plot([1, 2])
         r.plot([1, 5], [3, 9])
         r_oracle.eval("par(as.list(a)); plot(1:2); plot(c(1, 5), c(3, 9))", a=changes or None)
-        names = [*r.par(), "mai", "omi", "fig", "fin", "pin", "plt", "mfg"]
-        r_oracle.assert_same("par(names)", r.par(*names), names=names)
+        r_oracle.assert_same("par()", r.par(), absolute=1e-15)
+        r_oracle.assert_same("grid(3, NULL)", r.grid(3, None))
 
 
-def test_saved_parameters_restore(pages):
+def test_saved_parameters_restore(r_oracle, pages):
     before = r.par(no_readonly=True)
+    r_oracle.assert_same("pdf(NULL); par(no.readonly = TRUE)", before)
     old = r.par(mfrow=(3, 3), mar=(1, 1, 1, 1), col="red")
     r.par(old)
     assert repr(r.par(no_readonly=True)) == repr(before)
@@ -126,7 +127,8 @@ def test_dates_get_a_calendar():
         "abline(h=[], v=NA); abline(0, 1, col=[1, 2], lty=['dashed', '1234'], lwd=NA)",
         "legend('top', ['a', expression('mu')], lty=[1, NA], pch=[NA, 1], fill=[NA, 2])",
         "axis(1, at=[]); axis(3, at=100); axis(2, labels=False, pos=2, tck=1); box('figure')",
-        "plot([0, 1], log='y', ylim=(0, 1)); plot([1e-99, 1e99], log='y'); plot([1, 1 + 1e-15])",
+        "plot([0, 1], log='y', ylim=(0, 1)); plot([1e-300, 1e300], log='y'); plot([1, 1 + 1e-15])",
+        "legend('top', ['a', 'b'], lwd=[2, NA]); polygon([], []); rect([], [], [], [])",
         "barplot([1, NA, 0], density=[5, 0, NA]); barplot([0, 0]); hist([1, 1], labels=True)",
         "boxplot([1, 2], [NA], [5], log='y'); image([[1, NA], [1, 1]]); plot(ecdf(0))",
         "par(family='serif', bg='gray', xpd=NA); plot(1, main=['two', 'lines'], font_main=4)",

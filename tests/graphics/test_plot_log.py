@@ -25,6 +25,7 @@ CALLS = [
     ("hist(x)", "hist(x)", "hist(x, 30)"),
     ("hist(x, prob = TRUE)", "hist(x, freq=False)", "hist(x)"),
     ("plot(hist(x, plot = FALSE))", "plot(hist(x, plot=False))", "plot(hist(y, plot=False))"),
+    ("n <- median(barplot(k))", "n = median(barplot(k))", "n = median(barplot(k + 1))"),
     ("barplot(m)", "barplot(m)", "barplot(m, beside=True)"),
     ("boxplot(cbind(x, w))", "boxplot(cbind(x, w))", "boxplot(cbind(x, w), range=0)"),
     ("plot(g, y)", "plot(g, y)", "plot(h, y)"),

@@ -2,6 +2,7 @@ import pytest
 
 import rtwin as r
 from rtwin.graphics import plotmath
+from rtwin.graphics.labels import Math, as_labels
 
 FORMS = [
     *(f"x {operator} y" for operator in plotmath._OPERATORS),
@@ -27,16 +28,14 @@ def test_every_form_can_be_drawn():
 
 
 def test_translation():
-    assert r.expression("hat(beta)[1]^2").labels == [
-        r"{\hat{\mathrm{β}}}_{\mathrm{1}}^{\mathrm{2}}"
-    ]
-    assert r.expression("'just $ text'").labels == ["just $ text"]
+    assert r.expression("hat(beta)[1]^2").label == r"{\hat{\mathrm{β}}}_{\mathrm{1}}^{\mathrm{2}}"
+    assert r.expression("'just $ text'").label == "just $ text"
 
 
 def test_values_are_filled_in_as_text_not_as_code():
-    assert r.bquote("n == .(k + 1)", k=2).labels == r.expression("n == 3").labels
-    assert r.expression("a * b", b="x^2").labels == r.expression("a * 'x^2'").labels
-    assert r.expression("a * b", b=r.expression("x^2")).labels == r.expression("a * x^2").labels
+    assert r.bquote("n == .(k + 1)", k=2).label == r.expression("n == 3").label
+    assert r.expression("a * b", b="x^2").label == r.expression("a * 'x^2'").label
+    assert r.expression("a * b", b=r.expression("x^2")).label == r.expression("a * x^2").label
 
 
 @pytest.mark.parametrize("label", ["$5 to $10", r"$\frac$", r"a\$b$", "$"])
@@ -54,3 +53,10 @@ def test_dollars_in_strings_are_dollars(label):
 def test_bad_expression(source, reason):
     with pytest.raises(r.RError, match=reason):
         r.expression(source)
+
+
+def test_expressions_mix_with_plain_labels():
+    mu = r.expression("mu")
+    mixed = r.c("mu", r.expression("a", "mu"), r.sapply([1, 2], lambda i: r.expression("mu")))
+    assert as_labels(r.at(mixed, [1, 3, 5])) == ["mu", mu.label, mu.label]
+    assert isinstance(as_labels(["mu", mu])[1], Math)

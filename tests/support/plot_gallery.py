@@ -49,6 +49,10 @@ GALLERY = {
         "barplot(m, horiz = TRUE, legend.text = TRUE, las = 1)",
         "barplot(m, horiz=True, legend_text=True, las=1)",
     ),
+    "bars by formula": (
+        "barplot(y ~ h + g, d, subset = !duplicated(paste(g, h)), beside = TRUE)",
+        'barplot("y ~ h + g", d, subset=~duplicated(paste(g, h)), beside=True)',
+    ),
     "notched": (
         "boxplot(x, y, notch = TRUE, horizontal = TRUE, varwidth = TRUE)",
         "boxplot(x, y, notch=True, horizontal=True, varwidth=True)",

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from rtwin.core.arrays import Array, Doubles, dimnames_of
+from rtwin.core.arrays import Array, Doubles, dimnames_of, labelled
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
+from rtwin.core.missing import NA
 from rtwin.core.vectors import Value, VectorLike, as_array, as_doubles, is_frame, recycled, result
 from rtwin.graphics.colours import as_colours
 from rtwin.graphics.coordinates import is_formula
@@ -32,9 +33,25 @@ from rtwin.graphics.ticks import finite_range
 from rtwin.graphics.window import from_inches, open_plot
 
 
+def _formula_heights(
+    formula: str, data: Any, pars: dict[str, Any]
+) -> tuple[Array, tuple[str, str]]:
+    """A bar for each level of ``y ~ a``, or a matrix for ``y ~ a + b``. Also the titles."""
+    from rtwin.stats.formulas.groups import as_factor, split_response
+
+    options = {name: pars.pop(name) for name in ("subset", "na_action", "env") if name in pars}
+    groups = split_response(formula, pars.pop("data", data), drop=False, **options)
+    if len(groups.factor_names) not in (1, 2):
+        raise RError("formula must specify one or two categorical variables")
+    if max(map(len, groups.samples)) > 1:
+        raise RError("duplicated categorical values - try another formula or subset")
+    levels = [as_factor(variable).levels for variable in groups.frame.values[1:]]
+    cells = np.array([sample[0] if len(sample) else NA for sample in groups.samples])
+    heights = labelled(cells.reshape(list(map(len, levels)), order="F"), levels)
+    return heights, (groups.factor_names[-1], groups.response_name)
+
+
 def _heights(height: VectorLike) -> Array:
-    if is_formula(height):
-        raise RError("barplot of a formula is not implemented: give the heights, from xtabs")
     values = as_array(height)
     if is_frame(height) or values.ndim > 2:
         raise RError("'height' must be a vector or a matrix")
@@ -82,8 +99,13 @@ def barplot(
 ) -> Value:
     """Draw a bar for each value, and return the midpoints.
 
-    The columns of a matrix are stacked bars or, with ``beside``, groups of bars.
+    The columns of a matrix are stacked bars or, with ``beside``, groups of bars. With
+    ``"y ~ g", data`` there is a bar for each row.
     """
+    titles = ("", "")
+    if is_formula(height):
+        data, width = (width, 1) if is_frame(width) or isinstance(width, dict) else (None, width)
+        height, titles = _formula_heights(height, data, pars)
     values = _heights(height)
     is_matrix, names = values.ndim == 2, dimnames_of(values)
     heights = as_doubles(values, "'height' must be numeric").reshape(len(values), -1, order="F")
@@ -126,7 +148,7 @@ def barplot(
     if entries is not None and not isinstance(entries, bool):
         keys = {"fill": col, "density": density, "angle": angle}
         _add_key(as_labels(entries), keys, side_by_side == horiz, args_legend or {})
-    annotate(style)
+    annotate(style, xlab=titles[horiz], ylab=titles[not horiz])
     if style.get("axes", True):
         draw_axis(style, 1 if horiz else 2)
     return returned

@@ -184,6 +184,8 @@ def pairs(
     window: Style = {
         name: pars.pop(name) for name in ("xlim", "ylim", "log", "asp") if name in pars
     }
+    if not isinstance(log := window.get("log", ""), str) or log in ("x", "y"):
+        raise RError('logarithmic axes for only some columns are not implemented; use log="xy"')
     lower, upper = (panel if half is True else half for half in (lower_panel, upper_panel))
     ranges = [
         finite_range(column[column > 0] if window.get("log") else column) for column in columns

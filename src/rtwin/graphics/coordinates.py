@@ -45,7 +45,7 @@ def name_of(value: object, default: str = "") -> str:
 
 
 def is_formula(value: object) -> bool:
-    return isinstance(value, str) and "~" in value
+    return type(value) is str and "~" in value
 
 
 def _from_one(x: Any, name: str) -> tuple[Any, Any, str, str]:

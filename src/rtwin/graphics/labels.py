@@ -1,7 +1,6 @@
 """The text on plots, and the room that it takes."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -25,38 +24,25 @@ LINE_SPACING = 1.2
 class Math(str):
     """A label in matplotlib's mathtext, without the dollars. Any other string is plain text."""
 
+    def __str__(self) -> "Math":
+        return self
 
-class Expression:
-    """Labels in R's plotmath notation, as `expression` returns them."""
 
-    def __init__(self, sources: list[str], labels: list[str]) -> None:
-        self.sources, self.labels = sources, labels
+class Expression(str):
+    """R code for a label. Being a string, it passes through ``c``, indexing and ``sapply``."""
 
-    def __len__(self) -> int:
-        return len(self.sources)
+    label: str
 
-    def __getitem__(self, key: int | slice) -> "Expression":
-        if isinstance(key, slice):
-            return Expression(self.sources[key], self.labels[key])
-        return Expression([self.sources[key]], [self.labels[key]])
-
-    def __iter__(self) -> Iterator["Expression"]:
-        return (self[i] for i in range(len(self)))
-
-    def __repr__(self) -> str:
-        return f"expression({', '.join(self.sources)})"
+    def __str__(self) -> "Expression":
+        return self
 
 
 def as_labels(value: VectorLike) -> list[str]:
     """Strings, numbers or expressions as labels; NA is an empty one."""
-    if isinstance(value, str):
+    if type(value) is str:
         return [value]
-    if isinstance(value, Expression):
-        return list(value.labels)
-    if isinstance(value, list | tuple) and any(isinstance(v, Expression | Math) for v in value):
-        return [label for item in value for label in as_labels(item)]
     texts = np.asarray(coerce(as_vector(value), "character")).tolist()
-    return [text if isinstance(text, str) else "" for text in texts]
+    return [getattr(text, "label", text) if isinstance(text, str) else "" for text in texts]
 
 
 def tick_labels(ticks: list[float], scipen: int | None = None) -> list[str]:

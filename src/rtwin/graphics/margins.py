@@ -14,7 +14,7 @@ from rtwin.core.vectors import Value, VectorLike, as_array, result
 from rtwin.graphics.colours import as_colours
 from rtwin.graphics.coordinates import positions
 from rtwin.graphics.devices import current_device, plotting
-from rtwin.graphics.labels import Expression, as_labels, number_labels
+from rtwin.graphics.labels import Math, as_labels, number_labels
 from rtwin.graphics.settings import as_numbers
 from rtwin.graphics.shapes import Axis, Box, Font, Outline, Pen, Texts
 from rtwin.graphics.styles import Style, font_of, fonts_of, pen_of, style_of
@@ -148,8 +148,7 @@ def axis(
 
 def _axis_labels(ticks: list[float], labels: VectorLike) -> list[str]:
     texts = as_labels(labels)
-    has_math = isinstance(labels, Expression) or any(type(text) is not str for text in texts)
-    if not has_math and (values := as_array(labels)).dtype.kind == "f":
+    if (values := as_array(labels)).dtype.kind == "f":
         texts = number_labels(values.ravel().tolist())
     if len(texts) != len(ticks):
         raise RError(f"'at' and 'labels' lengths differ, {len(ticks)} != {len(texts)}")
@@ -223,7 +222,7 @@ def draw_titles(style: Style, line: float | None = None, outer: bool = False) ->
         text = style.get(role)
         if text is None or not any(labels := as_labels(text)):
             continue
-        label = labels[0] if len(labels) == 1 or isinstance(text, Expression) else "\n".join(labels)
+        label = labels[0] if Math in map(type, labels) else "\n".join(labels)
         adj = as_numbers(style["adj"])[0]
         if role != "main":
             out, lift = style["mgp"][0] + (role == "sub") if line is None else line, 0.0

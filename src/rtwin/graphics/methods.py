@@ -122,6 +122,8 @@ def _plot_ecdf(
     *,
     verticals: bool = False,
     do_points: bool | None = None,
+    col_points: VectorLike = None,
+    cex_points: VectorLike = None,
     col_01line: VectorLike = "gray70",
     add: bool = False,
     **pars: Any,
@@ -149,7 +151,10 @@ def _plot_ecdf(
     if verticals:
         segments(knots, heights[:-1], knots, heights[1:], **pen)
     if len(knots) < 1000 if do_points is None else do_points:
-        points(knots, x.y, pch=pars.get("pch", 19), col=pars.get("col"), cex=pars.get("cex"))
+        marks = {name: pars.get(name) for name in ("col", "cex")} | given(
+            col=col_points, cex=cex_points
+        )
+        points(knots, x.y, pch=pars.get("pch", 19), **marks)
     abline(h=(0, 1), col=col_01line, lty=2)
 
 

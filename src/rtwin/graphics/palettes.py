@@ -135,12 +135,13 @@ def rainbow(
 
 def _stretches(*parts: tuple[int, Any, Any, Any]) -> Doubles:
     """Runs of colours, each a count and the two ends of its hue, saturation and value."""
-    colours = [
-        [b if 0 < i == count - 1 else a + i * ((b - a) / max(count - 1, 1)) for a, b in ends]
-        for count, *ends in parts
-        for i in range(count)
-    ]
-    return _from_hsv(np.array(colours, np.float64).reshape(-1, 3).T)
+    runs = []
+    for count, *ends in parts:
+        first, last = np.array(ends, np.float64).T[..., np.newaxis]
+        run = first + np.arange(count) * ((last - first) / max(count - 1, 1))
+        run[:, max(count - 1, 1) :] = last
+        runs.append(run)
+    return _from_hsv(np.concatenate(runs, axis=1))
 
 
 @public("text")

@@ -11,14 +11,15 @@ from rtwin.core.levels import public
 from rtwin.core.vectors import Value, VectorLike, as_array, as_doubles
 from rtwin.graphics.devices import Device, current_device
 from rtwin.graphics.invisible import InvisibleList
-from rtwin.graphics.settings import DEFAULTS, NOT_IMPLEMENTED, SETTABLE, checked
+from rtwin.graphics.settings import DEFAULTS, FIXED, SETTABLE, checked
 from rtwin.graphics.shapes import Box
 from rtwin.graphics.styles import refuse_parameter
 from rtwin.graphics.window import set_coordinates
 
 _READ_ONLY = ("cin", "cra", "csi", "cxy", "din", "page")
-# In this order a saved list restores cleanly: the layout first, since it resets `cex` and `mex`.
-_SAVED = ["mfrow", *(name for name in DEFAULTS if name != "mfrow"), "xlog", "ylog", "usr"]
+# Views of the layout and the margins, which a full saved list need not restore one by one.
+_DERIVED = frozenset(("fig", "fin", "mai", "mfcol", "mfg", "omd", "omi", "pin", "plt"))
+_SAVED = ["xlog", "ylog", *sorted({*DEFAULTS, *FIXED, *_DERIVED, "usr"})]
 
 
 def _measure(device: Device, name: str) -> Any:
@@ -30,7 +31,9 @@ def _measure(device: Device, name: str) -> Any:
     char = (device.par["ps"] / 80, device.par["ps"] / 60)
     pin = (plot[1] - plot[0], plot[3] - plot[2])
     corner = (figure[0], figure[0], figure[2], figure[2])
-    values = {
+    inner = device.inner_region()
+    values = FIXED | {
+        "omd": tuple(inner[i] / device.size[i // 2] for i in range(4)),
         "cin": char,
         "cra": (char[0] * 72, char[1] * 72),
         "csi": char[1] * device.par["cex"],
@@ -56,8 +59,6 @@ def _read(device: Device, name: str) -> Value:
         value = getattr(device.frame, name)
     else:
         value = _measure(device, name)
-    if value is None and name in NOT_IMPLEMENTED:
-        refuse_parameter(name)
     if isinstance(value, tuple):
         return np.array(value)
     return np.int64(value) if type(value) is int else value
@@ -135,11 +136,15 @@ def par(*args: str | Mapping[str, Any], no_readonly: bool = False, **named: Any)
         if isinstance(arg, Mapping):
             named = {**arg, **named}
     if not asked and not named:
-        asked = _SAVED if no_readonly else [*_SAVED, *_READ_ONLY]
+        asked = _SAVED if no_readonly else [*_SAVED[:2], *sorted([*_SAVED[2:], *_READ_ONLY])]
     previous = {
         name.replace("_", "."): _read(device, name.replace(".", "_")) for name in (*asked, *named)
     }
     changes = {name.replace(".", "_"): value for name, value in named.items() if value is not None}
+    if changes.keys() >= _DERIVED:
+        # The layout goes first, since it resets `cex` and `mex`.
+        kept = [name for name in ("mfrow", *changes) if name not in _DERIVED and name not in FIXED]
+        changes = {name: changes[name] for name in kept if name in changes}
     for name in changes.keys() - SETTABLE:
         if name in _READ_ONLY:
             warn(f'graphical parameter "{name}" cannot be set')

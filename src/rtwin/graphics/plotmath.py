@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from rtwin.core.arrays import string_array
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
 from rtwin.core.number_text import format_double
-from rtwin.core.vectors import as_vector
+from rtwin.core.vectors import Value, as_vector, result
 from rtwin.graphics.labels import Expression, Math
 from rtwin.stats.formulas.deparse import deparse
 from rtwin.stats.formulas.evaluation import Scope
@@ -159,15 +160,17 @@ def _parsed(source: str) -> Node:
     return parse_expression(_QUOTED_OR_BRACE.sub(lambda m: calls.get(m[0], m[0]), source))
 
 
-def _label(node: Node) -> str:
-    return _constant_text(node.value) if isinstance(node, Constant) else Math(_mathtext(node))
+def _as_expression(node: Node) -> Expression:
+    code = Expression(re.sub(r"`\{`\(([^()]*)\)", r"{\1}", deparse(node)))
+    code.label = _constant_text(node.value) if isinstance(node, Constant) else Math(_mathtext(node))
+    return code
 
 
 def _filled(node: Node, value_of: Callable[[Node], Any]) -> Node:
     """The tree with a constant, or another label, in place of each node that has a value."""
     value = value_of(node)
     if isinstance(value, Expression):
-        return _parsed(value.sources[0])
+        return _parsed(value)
     if value is not None:
         items = as_vector(value).tolist()
         constants = tuple(map(Constant, items))
@@ -179,13 +182,14 @@ def _filled(node: Node, value_of: Callable[[Node], Any]) -> Node:
 
 
 @public("own")
-def expression(*args: str, **values: Any) -> Expression:
+def expression(*args: str, **values: Any) -> Value:
     """Labels in R's plotmath notation, such as ``expression("hat(beta)[1] %+-% sigma^2")``.
 
-    A keyword puts its value in place of that name, as R's ``substitute`` does.
+    The result is a character vector, so ``c`` joins it with plain labels. A keyword puts
+    its value in place of that name, as R's ``substitute`` does.
     """
     nodes = [_filled(_parsed(s), lambda n: values.get(getattr(n, "name", ""))) for s in args]
-    return Expression(list(map(deparse, nodes) if values else args), list(map(_label, nodes)))
+    return result(string_array(map(_as_expression, nodes)))
 
 
 @public("own")
@@ -197,5 +201,4 @@ def bquote(expr: str, /, **where: Any) -> Expression:
             return None
         return Scope(None, where).evaluate(node.arguments[0])
 
-    node = _filled(_parsed(expr), value_of)
-    return Expression([deparse(node)], [_label(node)])
+    return _as_expression(_filled(_parsed(expr), value_of))

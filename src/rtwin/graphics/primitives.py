@@ -11,11 +11,12 @@ from rtwin.core.arrays import Doubles
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
 from rtwin.core.results import RResult
-from rtwin.core.vectors import VectorLike, as_array, as_doubles, is_factor
+from rtwin.core.vectors import Value, VectorLike, as_array, as_doubles, is_factor, result
 from rtwin.graphics.colours import TRANSPARENT, as_colours
 from rtwin.graphics.coordinates import positions, same_length, xy_coordinates
 from rtwin.graphics.devices import current_device, log_call, plotting
-from rtwin.graphics.labels import Expression, as_labels
+from rtwin.graphics.invisible import InvisibleList
+from rtwin.graphics.labels import as_labels
 from rtwin.graphics.margins import checked_side, default_ticks
 from rtwin.graphics.settings import as_numbers, as_symbols
 from rtwin.graphics.shapes import Line, Pen, Points, Polygons, Segments, Texts
@@ -297,9 +298,7 @@ def text(
 
 
 def _is_text(value: VectorLike) -> bool:
-    return isinstance(value, Expression) or (
-        not is_factor(value) and as_array(value).dtype == object
-    )
+    return not is_factor(value) and as_array(value).dtype == object
 
 
 @public("plot")
@@ -310,18 +309,24 @@ def grid(
     col: VectorLike = "lightgray",
     lty: VectorLike = "dotted",
     **pars: Any,
-) -> None:
+) -> Value:
     """Add a grid, at the ticks or with ``nx`` by ``ny`` cells; NA leaves out one direction.
 
     ``ny`` is ``nx`` unless it is given.
     """
     style, frame = style_of(pars), current_device().plot_frame()
+    drawn = InvisibleList(atx=None, aty=None)
     for axis, count in enumerate((nx, nx if ny == -1 else ny)):
         if count is None:
-            draw_rules(pen_of(style, col, lty), axis, np.array(default_ticks(style, axis + 1)))
+            places = np.array(default_ticks(style, axis + 1))
         elif count >= 1:
-            inches = np.linspace(frame.plot[2 * axis], frame.plot[2 * axis + 1], int(count) + 1)
-            draw_rules(pen_of(style, col, lty), axis, from_inches(frame, axis, inches[1:-1]))
+            places = np.linspace(frame.usr[2 * axis], frame.usr[2 * axis + 1], int(count) + 1)[1:-1]
+            places = 10**places if frame[3 + axis] else places
+        else:
+            continue
+        draw_rules(pen_of(style, col, lty), axis, places)
+        drawn["aty" if axis else "atx"] = result(places.copy())
+    return drawn
 
 
 @public("plot")

@@ -53,41 +53,24 @@ DEFAULTS: dict[str, Any] = {
     "yaxs": "r",
     "yaxt": "s",
 }
-NOT_IMPLEMENTED = frozenset(
-    [
-        "crt",
-        "err",
-        "fin",
-        "lheight",
-        "lmitre",
-        "mkh",
-        "omd",
-        "pin",
-        "plt",
-        "smo",
-        "ylbias",
-        "xgap_axis",
-        "ygap_axis",
-        "useRaster",
-        "oldstyle",
-        "method",
-        "vfont",
-        "hadj",
-        "padj",
-        "outer",
-        "outlty",
-        "outwex",
-        "medpch",
-        "lex_order",
-        "horInd",
-        "verInd",
-        "text_panel",
-        "label_pos",
-        "inside",
-        "fillOddEven",
-        "notch_frac",
-    ]
-)
+# R's graphical parameters that have no effect here, and so can only keep their defaults.
+FIXED = {
+    "crt": 0.0,
+    "err": 0,
+    "lheight": 1.0,
+    "lmitre": 10.0,
+    "mkh": 0.001,
+    "smo": 1.0,
+    "ylbias": 0.2,
+}
+_MISSING_ARGUMENTS = """
+    ci_type col_hor col_vert conf_args cook_col cook_legendChanges cook_levels cook_lty cex_caption
+    cex_oma_main equilogs extend_ylim_f fillOddEven fin fixed gcolor gpch hadj horInd horOdd inside
+    iter_smooth label_pos leg_bg leg_bty lex_order line_main max_mfrow medpch method nintLog
+    notch_frac oldstyle omd outer outlty outwex padj panel pin plt qqline text_panel tol_ylab
+    useRaster verInd verOdd verbose vfont xaxlabels xgap_axis xtick xval yaxlabels ygap_axis ylevels
+"""
+NOT_IMPLEMENTED = frozenset((*FIXED, *_MISSING_ARGUMENTS.split()))
 
 _LINE_TYPES: dict[str, Dashes] = {
     "blank": None,

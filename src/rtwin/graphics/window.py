@@ -71,11 +71,15 @@ def open_plot(style: Style, xlim: VectorLike, ylim: VectorLike) -> None:
     set_window(style, xlim, ylim)
 
 
+def _power(exponent: float) -> float:
+    return math.pow(10, min(max(exponent, -307), 308))
+
+
 def user_limits(frame: Frame, axis: int) -> Span:
     """The ends of the x (0) or y (1) axis, in the units of the data."""
     low, high = frame.usr[2 * axis : 2 * axis + 2]
     is_log = frame.ylog if axis else frame.xlog
-    return (10 ** max(low, -307), 10 ** min(high, 308)) if is_log else (low, high)
+    return (_power(low), _power(high)) if is_log else (low, high)
 
 
 def to_inches(frame: Frame, axis: int, values: Any) -> Any:

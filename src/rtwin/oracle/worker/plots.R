@@ -116,7 +116,7 @@ watched_plots <- list(
   text.default = watch(log_text, via = "text"),
   rug = watch(function(frame) log_plot("rug", x = frame$x[is.finite(frame$x)])),
   plot.histogram = watch(log_histogram, via = c("hist", "hist.default", "lines", "lines.histogram")),
-  barplot.default = watch(log_bars, via = c("barplot", "plot.factor")),
+  barplot.default = watch(log_bars, via = c("barplot", "barplot.formula", "plot.factor")),
   bxp = watch(
     function(frame) log_plot("boxplot", stats = frame$z$stats, out = frame$z$out),
     via = c("boxplot", "boxplot.default", "boxplot.formula", "boxplot.matrix", "plot.factor")
@@ -192,15 +192,19 @@ note_plot_call <- function(name, frame) {
 # Whether only base functions and those in `via` stand between this call and the user's code.
 called_by_user <- function(frame, watched) {
   allowed <- lapply(c("plot", watched$via), function(name) {
-    get0(name, asNamespace("graphics"), inherits = FALSE, ifnotfound = get0(name, asNamespace("stats")))
+    home <- if (exists(name, asNamespace("graphics"), inherits = FALSE)) "graphics" else "stats"
+    get0(name, asNamespace(home))
   })
   depth <- match(TRUE, vapply(sys.frames(), identical, NA, frame))
-  for (i in rev(seq_len(depth - 1L))) {
-    caller <- sys.function(i)
+  # Callers, not the stack: in `str(hist(x))` it is the user who calls `hist`.
+  parents <- sys.parents()
+  while (parents[depth] > 0L && parents[depth] < depth) {
+    depth <- parents[depth]
+    caller <- sys.function(depth)
     if (is.primitive(caller)) next
     home <- topenv(environment(caller))
     if (identical(home, globalenv())) break
-    # A local helper is judged by the function that made it, which is on the stack too.
+    # A local helper is judged by the function that made it, which is among the callers too.
     if (!identical(home, environment(caller))) next
     if (!identical(home, .BaseNamespaceEnv) && !any(vapply(allowed, identical, NA, caller))) {
       return(FALSE)
