@@ -41,6 +41,10 @@ def frame_lines(frame: pd.DataFrame, **arguments: Any) -> list[str]:
         from rtwin.printing.tibbles import tibble_lines
 
         return tibble_lines(frame, **arguments)
+    if frame.attrs.get("r_class") == "draws_df" and ".draw" in frame:
+        from rtwin.printing.posterior import draws_lines
+
+        return draws_lines(frame, **arguments)
     return _data_frame_lines(frame, **arguments)
 
 

@@ -69,6 +69,10 @@ def _value_lines(value: Any, **arguments: Any) -> list[str]:
         from rtwin.printing.coefficients import log_likelihood_lines
 
         return log_likelihood_lines(values, **arguments)
+    if r_class == "compare.loo":
+        from rtwin.printing.posterior import comparison_lines
+
+        return comparison_lines(values, **arguments)
     if r_class == "table":
         return _table_lines(values, **arguments)
     if r_class == "noquote":

@@ -16,7 +16,7 @@ from rtwin.verify.rules import Verdict
 PORTRAIT = "rtwin.portrait"
 """The attribute that names the class which a portrait stands for."""
 
-_MODULES: dict[str, str] = {}
+_MODULES: dict[str, str] = {"brmsfit": "rtwin.verify.brms_fit"}
 
 
 class ClassJudge(Protocol):

@@ -1,0 +1,120 @@
+# Records what real brms says about the models in tests/brms/models.R.
+#
+#   Rscript tools/record_brms.R OUTPUT_FOLDER CACHE_FOLDER [MODEL ...]
+#
+# Run it from the project's root, in an English locale. Each model takes up to a minute to compile,
+# and is kept in CACHE_FOLDER.
+
+suppressMessages(library(brms))
+source("tests/brms/models.R")
+arguments <- commandArgs(trailingOnly = TRUE)
+for (folder in arguments[1:2]) dir.create(folder, showWarnings = FALSE, recursive = TRUE)
+
+json_strings <- function(x) ifelse(is.na(x), "null", encodeString(x, quote = '"'))
+json_array <- function(items) paste0("[", paste(items, collapse = ","), "]")
+json <- function(x) {
+  if (is.null(x)) return("null")
+  if (is.list(x) && is.null(names(x))) return(json_array(vapply(x, json, "")))
+  if (is.list(x)) {
+    return(paste0("{", paste0(json_strings(names(x)), ":", vapply(x, json, ""), collapse = ","), "}"))
+  }
+  if (is.character(x) || is.factor(x)) return(json_array(json_strings(as.character(x))))
+  cells <- ifelse(is.finite(x), sprintf("%.17g", as.double(x)), ifelse(is.na(x), "null", paste0('"', x, '"')))
+  sprintf(
+    '{"dim":%s,"dimnames":%s,"cells":%s}',
+    json_array(if (is.null(dim(x))) length(x) else dim(x)), json(unname(dimnames(x))), json_array(cells)
+  )
+}
+
+write_recording <- function(name, answers) {
+  packages <- c("brms", "rstan", "posterior", "loo")
+  stamp <- c(R.version.string, paste(packages, vapply(packages, function(p) format(packageVersion(p)), "")))
+  file <- gzfile(file.path(arguments[1], paste0(name, ".json.gz")), "w", compression = 9)
+  writeLines(json(c(list(made_with = stamp), answers)), file)
+  close(file)
+}
+
+quietly <- function(x) suppressMessages(suppressWarnings(x))
+text_of <- function(x, ...) capture.output(quietly(print(x, ...)))
+warnings_of <- function(x) {
+  found <- character()
+  withCallingHandlers(x, warning = function(w) {
+    found <<- c(found, conditionMessage(w))
+    invokeRestart("muffleWarning")
+  })
+  found
+}
+seeded <- function(x) {
+  set.seed(7)
+  quietly(x)
+}
+
+posterior_table <- function(fit) {
+  ends <- c(0.025, 0.975)
+  table <- posterior::summarise_draws(
+    fit, "mean", "sd", ~ posterior::quantile2(.x, ends),
+    "mcse_mean", "mcse_sd", ~ posterior::mcse_quantile(.x, ends)
+  )
+  `rownames<-`(as.matrix(table[-1]), table$variable)
+}
+
+answers_from_draws <- function(fit) {
+  new <- d[c(90, 2, 17), ]
+  has_groups <- nrow(fit$ranef) > 0
+  first <- rownames(fixef(fit))[min(2, nrow(fixef(fit)))]
+  tests <- paste0(c("", "2 * exp(", ""), first, c(" > 0.5", ") < 3", " = 1"))
+  effects <- tryCatch(quietly(conditional_effects(fit, resolution = 4)), error = function(e) list())
+  criterion <- quietly(loo(fit))
+  list(
+    chains = fit$fit@sim$chains, iter = fit$fit@sim$iter, warmup = fit$fit@sim$warmup,
+    thin = fit$fit@sim$thin, draws = unclass(as_draws_array(fit)),
+    divergent = matrix(subset(nuts_params(fit), Parameter == "divergent__")$Value, ncol = fit$fit@sim$chains),
+    summary = text_of(summary(fit)), warnings = warnings_of(summary(fit)),
+    robust = text_of(summary(fit, priors = TRUE, prob = 0.89, robust = TRUE, mc_se = TRUE), digits = 3),
+    summarise_draws = as.matrix(posterior::summarise_draws(fit)[-1]),
+    draws_text = text_of(as_draws_df(fit)),
+    posterior_summary = head(posterior_summary(fit, probs = 0.3, robust = TRUE)),
+    fixef = fixef(fit), vcov = vcov(fit),
+    ranef = if (has_groups) ranef(fit), coef = if (has_groups) coef(fit),
+    VarCorr = if (has_groups) VarCorr(fit),
+    fitted = head(quietly(fitted(fit))), fitted_new = fitted(fit, new, re_formula = NA, scale = "linear"),
+    epred = seeded(posterior_epred(fit, new, ndraws = 4)),
+    predict = head(seeded(predict(fit))), predicted = seeded(posterior_predict(fit, new, ndraws = 4)),
+    residuals = head(seeded(residuals(fit))),
+    log_lik = log_lik(fit)[1:3, ], bayes_R2 = bayes_R2(fit),
+    loo = criterion$pointwise, loo_text = text_of(criterion), waic_text = text_of(waic(fit)),
+    hypothesis = text_of(seeded(hypothesis(fit, tests))), tests = tests,
+    effects = lapply(effects, function(e) as.matrix(e[c("estimate__", "se__", "lower__", "upper__")]))
+  )
+}
+
+record_model <- function(name) {
+  call <- models[[name]]
+  call[c("seed", "refresh", "iter", "warmup")] <- list(1, 0, 3500, 1000)
+  call$control <- list(adapt_delta = 0.95)
+  call$file <- file.path(arguments[2], name)
+  fit <- quietly(eval(call))
+  few <- quietly(brm(fit = fit, chains = 2, iter = 251, warmup = 150, thin = 2, seed = 2, refresh = 0))
+  write_recording(name, list(
+    priors = text_of(prior_summary(fit)), standata = unclass(standata(fit)),
+    posterior = posterior_table(fit), few = answers_from_draws(few)
+  ))
+}
+
+# Default priors and column names, for formulas that need no fit.
+record_defaults <- function() {
+  cases <- read.delim("tests/brms/defaults.tsv", quote = "", colClasses = "character")
+  write_recording("defaults", list(cases = lapply(seq_len(nrow(cases)), function(i) {
+    formula <- do.call(bf, lapply(strsplit(cases$formulas[i], ";")[[1]], as.formula))
+    family <- brmsfamily(cases$family[i], cases$link[i], link_sigma = cases$link_sigma[i])
+    data <- quietly(standata(formula, d, family))
+    list(priors = text_of(get_prior(formula, d, family)), X = head(data$X, 4), Y = head(data$Y, 12))
+  })))
+}
+
+wanted <- if (length(arguments) > 2) arguments[-(1:2)] else c("defaults", names(models))
+write_recording("data", list(columns = as.list(d)))
+for (name in wanted) {
+  message(name)
+  if (name == "defaults") record_defaults() else record_model(name)
+}
