@@ -1,6 +1,6 @@
 """Time Bayes nets on ALARM beside pyAgrum, and the lecture's query beside R.
 
-It needs pgmpy, which ships the network, and pyAgrum: ``pip install pgmpy pyagrum``.
+It needs pgmpy, which ships the network, and pyAgrum: ``pip install "pgmpy<1.3" pyagrum``.
 """
 
 import itertools
@@ -8,10 +8,11 @@ import time
 
 import numpy as np
 import pyagrum
-from pgmpy.example_models import load_model
+from pgmpy.utils import get_example_model
 
 import rtwin as r
 from rtwin.lectures import query
+from rtwin.networks import elimination
 from rtwin.oracle import Oracle
 
 QUERIES, SAMPLES, DAYS = 300, 200_000, 100_000
@@ -47,8 +48,14 @@ def alarm_tables():
             cpd.values.shape,
             {name: cpd.state_names[name] for name in cpd.variables},
         )
-        for cpd in load_model("bnlearn/alarm").cpds
+        for cpd in get_example_model("alarm").cpds
     }
+
+
+def unused_net(tables):
+    """A net that remembers nothing of the questions of an earlier run."""
+    elimination._contraction.cache_clear()
+    return r.BayesNet(tables)
 
 
 def as_pyagrum(net):
@@ -72,9 +79,8 @@ def ask_pyagrum(engine_for, questions):
 
 
 def report(work, ours, peer, theirs):
-    print(
-        f"{work:<44} rtwin {ours * 1e3:9.3f} ms   {peer} {theirs * 1e3:9.3f} ms   {theirs / ours:5.1f}x"
-    )
+    times = f"rtwin {ours * 1e3:9.3f} ms   {peer:<7} {theirs * 1e3:9.3f} ms"
+    print(f"{work:<44} {times}   {theirs / ours:5.1f}x")
 
 
 def time_queries(title, tables, questions):
@@ -86,7 +92,7 @@ def time_queries(title, tables, questions):
     for (target, given), answer in zip(questions, ask_pyagrum(engines[0], questions), strict=True):
         np.testing.assert_allclose(net.marginal(target, given=given), answer, rtol=1e-9)
     ours = seconds(
-        lambda net: [net.marginal(t, given=g) for t, g in questions], lambda: r.BayesNet(tables)
+        lambda net: [net.marginal(t, given=g) for t, g in questions], lambda: unused_net(tables)
     )
     theirs = min(
         seconds(lambda _, engine=engine: ask_pyagrum(engine, questions)) for engine in engines
@@ -121,7 +127,7 @@ def main():
     report(
         f"query of the rain model, {DAYS:,} runs",
         seconds(lambda _: query("wet.grass", DAYS)),
-        "R      ",
+        "R",
         theirs,
     )
 

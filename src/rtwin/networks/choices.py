@@ -81,8 +81,8 @@ class Run:
 
     def choose(self, chances: Chances) -> int:
         """The position of the option that this path takes."""
-        made = self.made
-        if STREAM.interceptor is not self:
+        made, is_current = self.made, STREAM.interceptor is self
+        if not is_current:
             self.refuse("it keeps a draw from one run to the next")
         if made < len(self.taken):
             if chances != self.offered[made]:

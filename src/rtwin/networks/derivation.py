@@ -25,9 +25,10 @@ def _outcome(simulate: Callable[[], Any]) -> tuple[tuple[str, Hashable], ...]:
     items = []
     for name, value in named_values(simulate()).items():
         if isinstance(value, np.ndarray | list | dict | set):
-            if np.shape(value) != (1,):
+            cells = np.ravel(np.asarray(value))
+            if isinstance(value, dict | set) or cells.size != 1:
                 raise RError(f"the variable {name!r} must be a single value to be a node")
-            value = np.ravel(value)[0]
+            value = cells[0]
         if value != value:
             raise RError(f"the variable {name!r} can be missing, so it cannot be a node")
         items.append((name, value))
@@ -49,7 +50,7 @@ class _Joint:
                 keys = np.unique(keys, return_inverse=True)[1]
             keys = keys * (column.max() + 1) + column
         groups = keys if keys.max() < 8 * keys.size else np.unique(keys, return_inverse=True)[1]
-        return np.bincount(groups, self.masses)[groups]
+        return np.asarray(np.bincount(groups, self.masses), float)[groups]
 
     def conditional(self, variable: int, given: Sequence[int]) -> Doubles:
         """For each outcome, the probability of the variable's state given those of others."""

@@ -96,7 +96,7 @@ def draw(graph: Any, nodes: Sequence[str], title: str | None, highlight: Collect
             "fontsize": _FONT_POINTS * scale,
             "parse_math": False,
         }
-        boxes = {}
+        boxes: dict[Hashable, Any] = {}
         for node in nodes:
             fill = "#ffd98a" if node in highlight else "white"
             box = {"boxstyle": "round,pad=0.5", "facecolor": fill, "linewidth": scale}

@@ -15,7 +15,7 @@ from rtwin.networks.choices import DISAGREEING, Chances, Refusal, Run, option_co
 from rtwin.networks.outside_chance import watching
 from rtwin.random.stream import STREAM
 
-_PROBES = 40
+_PROBES = 125
 _LEAST_REPLAYS = 100
 
 Experiment = Callable[[], Hashable]
@@ -53,8 +53,8 @@ def _too_many(max_paths: int) -> Refusal:
 def _probe(experiment: Experiment, max_paths: int) -> None:
     """Refuse at once a model that is endless, or far too large (after Knuth 1975).
 
-    Of N paths, those that a uniform walk takes with probability under 1 / 2N have together under
-    1 / 2. So a model within the limit is refused here with probability under 2^-40.
+    Of N paths, those that a uniform walk takes with probability under 0.8 / N have together under
+    0.8. So all probes of a model within the limit take such paths with probability under 1e-12.
     """
     # An endless loop mostly shows when the last option, or each in turn, is always taken.
     turns = itertools.count()
@@ -64,7 +64,7 @@ def _probe(experiment: Experiment, max_paths: int) -> None:
     for _ in range(_PROBES):
         run = Run((), (), max_paths, walker.randrange)
         _performed(experiment, run)
-        if math.prod(map(option_count, run.offered)) <= 2 * max_paths:
+        if math.prod(map(option_count, run.offered)) <= 1.25 * max_paths:
             return
     raise _too_many(max_paths)
 

@@ -100,4 +100,5 @@ def as_column(codes: Array, table: Table) -> Any:
         return codes.astype(bool)
     if all(isinstance(state, int | float) for state in table.states):
         return np.array(table.states).take(codes)
-    return pd.Categorical.from_codes(codes, dtype=pd.CategoricalDtype(table.labels), validate=False)
+    dtype = pd.CategoricalDtype(list(table.labels))
+    return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)

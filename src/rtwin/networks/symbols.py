@@ -74,7 +74,7 @@ class Uniform(_OnlyCompared):
 
     __slots__ = ("_high", "_low")
     # So that a model that asks `isinstance` takes the branch that it takes with a real draw.
-    __class__ = property(lambda _: float)  # type: ignore[assignment]
+    __class__ = property(lambda _: float)
 
     def __init__(self, run: Chooser, low: float, high: float) -> None:
         self._run, self._low, self._high = run, low, high
@@ -103,7 +103,7 @@ class Uniforms(_OnlyCompared):
     """A vector of draws."""
 
     __slots__ = ("_draws",)
-    __class__ = property(lambda _: np.ndarray)  # type: ignore[assignment]
+    __class__ = property(lambda _: np.ndarray)
 
     def __init__(self, run: Chooser, draws: list[Uniform]) -> None:
         self._run, self._draws = run, draws

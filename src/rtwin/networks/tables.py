@@ -108,7 +108,9 @@ def _from_array(
 ) -> tuple[tuple[Hashable, ...], Doubles]:
     """bnlearn's layout: the first axis is the node's own."""
     axes = list(array.axis_names[1:] if array.axis_names and all(array.axis_names) else parents)
-    dimnames = [[] if names is None else names.tolist() for names in array.dimnames or ()]
+    dimnames: list[list[str]] = [
+        [] if names is None else names.tolist() for names in array.dimnames or ()
+    ]
     if sorted(axes) != sorted(parents) or len(dimnames) != len(axes) + 1 or not dimnames[0]:
         raise RError(f"the table of {node!r} needs named states, and then an axis for each parent")
     chances = np.array(array, float)

@@ -57,6 +57,8 @@ def test_two_factors(r_oracle, function):
         same_call(r_oracle, function, {"x": x, "y": unused}, **NEAR)
     if function != "mcnemar_test":
         same_call(r_oracle, function, {"x": pd.DataFrame({"u": [3.0, 9], "v": [8.0, 1]})}, **NEAR)
+    gaps = {"x": [1, 2, 1, 2, 2, 3, np.nan], "y": [5, 5, 6, 5, 6, np.nan, 7]}
+    same_call(r_oracle, function, gaps, **NEAR)
     same_call(r_oracle, function, {"x": r.table(x)}, **NEAR)
 
 

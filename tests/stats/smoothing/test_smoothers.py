@@ -100,6 +100,11 @@ def test_approx(r_oracle):
         r_oracle.assert_same("approxfun(x, y, ties = mean)(at)", values, level="bits", at=at)
 
 
+def test_approx_of_long_vectors(r_oracle):
+    x, y, at = np.random.default_rng(1).normal(size=(3, 5000))
+    same_call(r_oracle, "approx", {"x": x, "y": y, "at": at}, text=False, level="bits")
+
+
 def test_autocorrelations(r_oracle):
     for i, rng, x in samples(8, 12):
         quiet = {"plot": False} | ({"lag_max": 4} if i % 2 else {})

@@ -182,7 +182,7 @@ def mcnemar_test(
     x: VectorLike, y: VectorLike = None, correct: bool = True, *, data_name: str | None = None
 ) -> Htest:
     """McNemar's test of symmetry in a square table, or in the table of two factors."""
-    counts, name = two_way_table(x, y, data_name, drop=False)
+    counts, name = two_way_table(x, y, data_name)
     size = len(counts)
     if size < 2 or counts.shape[1] != size:
         raise RError("'x' must be square with at least two rows and columns")

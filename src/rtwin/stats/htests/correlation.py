@@ -120,7 +120,7 @@ def _spearman_counts(n: int) -> Doubles:
         for rank in (rank for rank in range(n) if not used >> rank & 1):
             square = (rank - used.bit_count()) ** 2
             by_ranks_used[used | 1 << rank, square:] += counts[: counts.size - square]
-    return by_ranks_used[-1].copy()
+    return np.array(by_ranks_used[-1])
 
 
 def _spearman_tail(s: int, n: int, lower: bool) -> float:

@@ -42,7 +42,7 @@ class _FirstCell:
 
     def _weights(self, odds: float) -> Doubles:
         if not 0 < odds < math.inf:
-            return (self._support == self._support[-1 if odds else 0]).astype(float)
+            return np.asarray(self._support == self._support[-1 if odds else 0], float)
         logs = self._log_masses + math.log(odds) * self._support
         logs -= logs[logs.argmax()]
         weights: Doubles = np.exp(logs, out=logs)
@@ -149,7 +149,7 @@ def fisher_test(
     For a 2 x 2 table it also estimates the odds ratio. ``workspace`` never changes R's answer,
     and is not needed here: memory is taken as the table requires, up to a fixed limit.
     """
-    counts, name = two_way_table(x, y, data_name, drop=False)
+    counts, name = two_way_table(x, y, data_name)
     table, method = _whole_counts(counts), _METHOD
     if hybrid:
         raise RError("'hybrid' is not implemented; the exact test is the default")

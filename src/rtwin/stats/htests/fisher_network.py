@@ -84,47 +84,58 @@ def _merged(nodes: Integers, scores: Doubles, masses: Doubles) -> tuple[Integers
 def _finishing_mass(layer: _Layer, nodes: Integers, needed: Doubles, masses: Doubles) -> float:
     """The probability of the paths that gain the score they need in the last layer."""
     total, bounds = 0.0, nodes.searchsorted(np.arange(layer.starts.size)).tolist()
-    for node in np.flatnonzero(np.diff(bounds)).tolist():
+    for node in range(layer.starts.size - 1):
         edges, paths = slice(*layer.starts[node : node + 2]), slice(*bounds[node : node + 2])
         order = layer.scores[edges].argsort()
-        tails = layer.chances[edges][order[::-1]].cumsum()[::-1]
-        enough = layer.scores[edges][order].searchsorted(needed[paths])
-        total += float(tails[np.minimum(enough, order.size - 1)].dot(masses[paths]))
+        tails = np.concatenate(((0.0,), layer.chances[edges][order[::-1]])).cumsum()
+        short = layer.scores[edges][order].searchsorted(needed[paths])
+        total += float(tails[order.size - short].dot(masses[paths]))
     return total
+
+
+def _least_score(nodes: Integers, columns: Integers, logs: Doubles) -> Doubles:
+    """For each node, a lower bound on the score still to come.
+
+    It is the Lagrangian dual of the problem with these margins, at the expected counts.
+    """
+    expected = np.multiply.outer(nodes, columns / columns.sum()).reshape(len(nodes), -1)
+    whole = expected.astype(np.int64)
+    terms: Doubles = logs[whole] + (expected - whole) * np.log(np.maximum(expected, 1e-300))
+    return terms.sum(axis=1)
+
+
+def _without_repeats(layer: _Layer, count: int) -> _Layer:
+    """Join the edges that differ only in which of two equal rows takes which count."""
+    ends = np.arange(layer.starts.size) * count
+    keys = ends[:-1].repeat(np.diff(layer.starts)) + layer.targets
+    keys, scores, chances = _merged(keys, layer.scores, layer.chances)
+    return _Layer(keys.searchsorted(ends), scores, chances, keys % count)
 
 
 def network_p(table: Integers) -> float:
     """The probability of the tables with these margins that are no more likely than this one."""
     table = table.T if len(table) > table.shape[1] else table
-    rows, columns = np.sort(table.sum(axis=1)), np.sort(table.sum(axis=0)).tolist()
+    rows, columns = np.sort(table.sum(axis=1)), np.sort(table.sum(axis=0))
     if math.prod((rows + 1).tolist()) >= 2**63:
         raise RError(_TOO_LARGE)
-    logs = log_factorials(int(rows.sum()))
-    layers, states = [], rows[np.newaxis]
-    for number, column in enumerate(columns[:-1], 2):
-        layer, states = _layer(states, column, logs, number == len(columns))
-        layers.append(layer)
-        if sum(layer.scores.size for layer in layers) > 2 * _MOST_BRANCHES:
-            raise RError(_TOO_LARGE)
-    # For each layer's targets, the least and the most score that is still to come.
-    futures = [(np.zeros(1), np.zeros(1))]
-    for starts, scores, _, targets in layers[:0:-1]:
-        least, most = (scores + bound[targets] for bound in futures[0])
-        futures.insert(
-            0, (np.minimum.reduceat(least, starts[:-1]), np.maximum.reduceat(most, starts[:-1]))
-        )
+    logs, states, p = log_factorials(int(rows.sum())), rows[np.newaxis], 0.0
+    # Each open path: where it stands, the score that it still needs, and its probability.
     nodes, needed, masses = np.zeros(1, np.int64), logs[table].sum().reshape(1) - _TIE, np.ones(1)
-    p = 0.0
-    for (starts, scores, chances, targets), (least, most) in zip(
-        layers[:-1], futures, strict=False
-    ):
-        edges, paths = _runs(starts[nodes], starts[nodes + 1] - starts[nodes])
-        nodes, needed = targets[edges], needed[paths] - scores[edges]
-        masses = masses[paths] * chances[edges]
-        is_sure = needed <= least[nodes]
+    for filled, column in enumerate(columns[:-2].tolist(), 1):
+        layer, states = _layer(states, column, logs, False)
+        if nodes.size > 2 * (layer.starts.size - 1):
+            layer = _without_repeats(layer, len(states))
+        edges, paths = _runs(layer.starts[nodes], np.diff(layer.starts)[nodes])
+        nodes, needed = layer.targets[edges], needed[paths] - layer.scores[edges]
+        masses = masses[paths] * layer.chances[edges]
+        is_sure = needed <= _least_score(states, columns[filled:], logs)[nodes]
         p += float(masses[is_sure].sum())
+        most = np.minimum(logs[states].sum(axis=1), logs[columns[filled:]].sum())
         is_open = ~is_sure & (needed <= most[nodes])
         if not is_open.any():
             return min(p, 1.0)
         nodes, needed, masses = _merged(nodes[is_open], needed[is_open], masses[is_open])
-    return min(p + _finishing_mass(layers[-1], nodes, needed, masses), 1.0)
+        is_new = np.concatenate(((True,), nodes[1:] != nodes[:-1]))
+        states, nodes = states[nodes[is_new]], is_new.cumsum() - 1
+    layer, _ = _layer(states, int(columns[-2]), logs, True)
+    return min(p + _finishing_mass(layer, nodes, needed, masses), 1.0)

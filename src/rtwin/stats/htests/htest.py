@@ -3,7 +3,7 @@
 import math
 import textwrap
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -35,7 +35,7 @@ class Htest(RResult):
     a named vector, an `Interval`, a function that computes the field) until they are read.
     """
 
-    r_class = ("htest",)
+    r_class: ClassVar[tuple[str, ...]] = ("htest",)
 
     def __init__(self, fields: dict[str, Any]) -> None:
         self._fields = fields

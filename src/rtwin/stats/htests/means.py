@@ -23,7 +23,7 @@ from rtwin.stats.htests.htest import (
 )
 from rtwin.stats.htests.samples import (
     FormulaArguments,
-    complete_pairs,
+    differences,
     formula_call,
     formula_groups,
     one_or_two_samples,
@@ -94,7 +94,7 @@ def t_test(
     alternative = checked_alternative(alternative)
     mu, level = checked_number(mu, "mu"), checked_probability(conf_level)
     if ys is None or paired:
-        n, effect, spread = describe(xs if ys is None else np.subtract(*complete_pairs(xs, ys)))
+        n, effect, spread = describe(xs if ys is None else differences(xs, ys))
         if n < 2:
             raise RError("not enough 'x' observations")
         error, df, scale = math.sqrt(spread / n), n - 1.0, abs(effect)

@@ -65,7 +65,7 @@ def p_adjust(p: VectorLike, method: str = "holm", n: float | None = None) -> Val
     """
     method, given = match_arg(method, _METHODS, "method"), as_array(p)
     values = as_doubles(coerce(given, "double")).copy()
-    count = np.count_nonzero(values == values)
+    count = int(np.count_nonzero(values == values))
     n = count if n is None else n
     if not n >= count:
         raise RError("'n' must be at least the number of p-values")

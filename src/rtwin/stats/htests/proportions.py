@@ -127,8 +127,8 @@ def _checked_groups(
     if not groups:
         raise RError("not enough data")
     for x, n in groups.values():
-        if n <= 0:
-            raise RError("elements of 'n' must be positive")
+        if not 0 < n < math.inf:
+            raise RError("elements of 'n' must be positive and finite")
         if x < 0:
             raise RError("elements of 'x' must be nonnegative")
         if x > n:

@@ -8,9 +8,19 @@ import numpy as np
 from rtwin.core.arrays import Doubles
 from rtwin.core.conditions import RError, warn
 from rtwin.core.lists import is_list, list_parts
-from rtwin.core.vectors import VectorLike, as_doubles, is_frame
+from rtwin.core.missing import missing
+from rtwin.core.vectors import (
+    VectorLike,
+    as_array,
+    as_doubles,
+    is_factor,
+    is_frame,
+    typeof,
+    with_na,
+)
 
 if TYPE_CHECKING:
+    from rtwin.frames.coding import Coded
     from rtwin.stats.formulas.groups import Groups
     from rtwin.stats.formulas.syntax import Formula
 
@@ -115,7 +125,7 @@ def one_or_two_samples(
 
 def without_missing(values: Doubles) -> Doubles:
     """The values that are not NA or NaN."""
-    return values[values == values]
+    return values[~np.isnan(values)]
 
 
 def complete_pairs(x: Doubles, y: Doubles) -> tuple[Doubles, Doubles]:
@@ -124,11 +134,26 @@ def complete_pairs(x: Doubles, y: Doubles) -> tuple[Doubles, Doubles]:
     return x[complete], y[complete]
 
 
+def coded_groups(g: VectorLike) -> "Coded":
+    """A vector or factor as codes. NaN is missing here, though R's ``factor`` makes it a level."""
+    from rtwin.frames.coding import coded
+
+    if not (is_factor(g) or is_frame(g)) and typeof(g := as_array(g)) == "double":
+        g = with_na(g, absent) if (absent := missing(g)).any() else g
+    return coded(g)
+
+
+def differences(x: Doubles, y: Doubles) -> Doubles:
+    """The differences within pairs; NaN where they have none."""
+    with np.errstate(invalid="ignore"):
+        return x - y
+
+
 def split_by(x: VectorLike, g: VectorLike) -> dict[str, Doubles]:
     """The values of ``x``, missing ones too, for each level of ``g`` that occurs."""
-    from rtwin.frames.coding import coded, group_rows
+    from rtwin.frames.coding import group_rows
 
-    values, (codes, levels, _) = as_doubles(x, "'x' must be numeric"), coded(g)
+    values, (codes, levels, _) = as_doubles(x, "'x' must be numeric"), coded_groups(g)
     if values.size != codes.size:
         raise RError("'x' and 'g' must have the same length")
     rows = zip(levels.tolist(), group_rows(codes, len(levels)), strict=True)

@@ -11,23 +11,25 @@ from rtwin.core.kernels import Entry, kernel
 from rtwin.core.primitives import exp
 from rtwin.core.vectors import MAX_INTEGER, VectorLike, as_array, as_count, is_factor
 from rtwin.random.stream import STREAM, unif_rand
+from rtwin.stats.htests.samples import coded_groups
 
 _CELLS_IN_A_BATCH = 2**18
 _LARGEST_TOTAL = 10**8
 
 
 def cross_table(x: VectorLike, y: VectorLike, data_name: str, *, drop: bool = True) -> Array:
-    """The table of two vectors or factors; with ``drop``, without rows and columns of zeros."""
-    from rtwin.frames.coding import cell_codes, coded
+    """The table of the complete pairs. Unless ``drop``, a factor keeps its unused levels."""
+    from rtwin.frames.coding import cell_codes
 
-    rows, columns = coded(x), coded(y)
+    rows, columns = coded_groups(x), coded_groups(y)
     if len(rows.codes) != len(columns.codes):
         raise RError("'x' and 'y' must have the same length")
     cells, shape = cell_codes((rows, columns))
     counts = np.bincount(cells + 1, minlength=math.prod(shape) + 1)[1:].reshape(shape, order="F")
     dimnames = rows.levels, columns.levels
-    if drop and not counts.all():
-        used_rows, used_columns = counts.any(axis=1), counts.any(axis=0)
+    if not counts.all():
+        used_rows = counts.any(axis=1) | (is_factor(x) and not drop)
+        used_columns = counts.any(axis=0) | (is_factor(y) and not drop)
         counts = counts[used_rows][:, used_columns]
         dimnames = rows.levels[used_rows], columns.levels[used_columns]
     if min(counts.shape) < 2:
@@ -46,15 +48,13 @@ def checked_counts(x: Array) -> Doubles:
     return counts
 
 
-def two_way_table(
-    x: VectorLike, y: VectorLike, data_name: str | None, *, drop: bool = True
-) -> tuple[Doubles, str]:
+def two_way_table(x: VectorLike, y: VectorLike, data_name: str | None) -> tuple[Doubles, str]:
     """The counts of a matrix, or of two vectors, and their name."""
     if not is_factor(x) and (table := as_array(x)).ndim == 2:
         return checked_counts(table), data_name or "x"
     if y is None:
         raise RError("if 'x' is not a matrix, 'y' must be given")
-    return np.asarray(cross_table(x, y, "", drop=drop), float), data_name or "x and y"
+    return np.asarray(cross_table(x, y, "", drop=False), float), data_name or "x and y"
 
 
 def log_factorials(largest: int) -> Doubles:
@@ -63,7 +63,8 @@ def log_factorials(largest: int) -> Doubles:
         raise RError(f"the table's total is above {_LARGEST_TOTAL}, the limit for this method")
     logs = np.arange(largest + 1.0)
     logs[0] = 1
-    return np.log(logs, out=logs).cumsum()
+    np.log(logs, out=logs)
+    return logs.cumsum()
 
 
 @kernel

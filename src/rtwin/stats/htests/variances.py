@@ -85,7 +85,7 @@ def bartlett_test(
 ) -> Htest:
     """Bartlett's test of equal variances in the groups ``g``, a list of samples, or ``y ~ g``."""
     samples, name = several_samples(x, g, model)
-    sizes, _, variances = np.array([describe(s[np.isfinite(s)]) for s in samples]).T
+    sizes, _, variances = np.array([describe(sample) for sample in samples]).T
     if sizes.min() < 2:
         raise RError("there must be at least 2 observations in each group")
     degrees, df = sizes - 1, len(samples) - 1

@@ -19,7 +19,7 @@ from rtwin.core.vectors import VectorLike, as_doubles
 from rtwin.distributions.chi_squared import pchisq
 from rtwin.distributions.normal import pnorm, qnorm
 from rtwin.distributions.rank_sum import pwilcox, qwilcox
-from rtwin.distributions.signed_rank import psignrank, qsignrank
+from rtwin.distributions.signed_rank import dsignrank, psignrank, qsignrank
 from rtwin.stats.htests.htest import (
     Htest,
     checked_alternative,
@@ -31,7 +31,7 @@ from rtwin.stats.htests.htest import (
 from rtwin.stats.htests.means import ratio_of
 from rtwin.stats.htests.samples import (
     FormulaArguments,
-    complete_pairs,
+    differences,
     one_or_two_samples,
     ranks_and_ties,
     several_samples,
@@ -78,8 +78,24 @@ def _rank_sum(x: Doubles, y: Doubles | None, digits: float, shift: float) -> _Ra
     return _RankSum(value, m * n / 2, variance, (m, n), ties.size > 0)
 
 
+@functools.cache
+def _signed_rank_sums(n: int) -> list[float]:
+    counts = np.ldexp(dsignrank(np.arange(n * (n + 1) // 2 + 1), n), n)
+    return [0.0, *(counts * math.exp(-n * math.log(2))).cumsum().tolist()]
+
+
+def _signed_rank_cdf(q: float, n: int, lower_tail: bool = True) -> float:
+    """`psignrank` with R's last bit, which decides whether 15 / 32 prints as 0.4687 or 0.4688."""
+    if n > _LARGEST_EXACT_BY_DEFAULT:
+        return float(psignrank(q, n, lower_tail))
+    most = n * (n + 1) // 2
+    is_low = q <= most / 2
+    p = _signed_rank_sums(n)[int(q + 1 if is_low else most - q)]
+    return p if is_low == lower_tail else 0.5 - p + 0.5
+
+
 def _exact_p(statistic: _RankSum, alternative: str) -> float:
-    cdf: Callable[..., float] = psignrank if len(statistic.sizes) == 1 else pwilcox
+    cdf: Callable[..., float] = _signed_rank_cdf if len(statistic.sizes) == 1 else pwilcox
     is_two_sided = alternative == "two.sided"
     lower = statistic.value <= statistic.mean if is_two_sided else alternative == "less"
     p = cdf(statistic.value - (not lower), *statistic.sizes, lower_tail=lower)
@@ -93,9 +109,7 @@ def _exact_interval(
     if y is None:
         shifts = np.sort(np.add.outer(x, x)[np.tri(x.size, dtype=bool)]) / 2
         depth = int(qsignrank(alpha / sides, x.size)) or 1
-        # R scales the count by exp(-n log 2), which decides how a level such as 0.875 rounds.
-        scale = math.ldexp(math.exp(-x.size * math.log(2)), x.size)
-        achieved = sides * psignrank(depth - 1, x.size) * scale
+        achieved = sides * _signed_rank_cdf(depth - 1, x.size)
     else:
         shifts = np.sort(np.subtract.outer(x, y), axis=None)
         depth = int(qwilcox(alpha / sides, x.size, y.size)) or 1
@@ -170,8 +184,7 @@ def _normal_interval(
 
 def _usable(x: Doubles, y: Doubles | None, paired: bool) -> tuple[Doubles, Doubles | None]:
     if y is not None and paired:
-        with np.errstate(invalid="ignore"):
-            x, y = np.subtract(*complete_pairs(x, y)), None
+        x, y = differences(x, y), None
     x, y = without_missing(x), None if y is None else without_missing(y)
     if not x.size:
         raise RError("not enough (non-missing) 'x' observations")

@@ -162,7 +162,8 @@ class _Search:
         """The largest move that a unit gradient step makes within the bounds."""
         objective = self._objective
         rows = zip(self.x.tolist(), self.g.tolist(), objective.lower, objective.upper, strict=True)
-        return max([min(x - low, g) if g > 0 else min(high - x, -g) for x, g, low, high in rows])
+        moves = [min(x - low, g) if g > 0 else min(high - x, -g) for x, g, low, high in rows]
+        return float(max(moves))
 
     def advance(self, is_first: bool) -> bool:
         """Take one step. If none is found, stay and return False."""

@@ -241,7 +241,8 @@ def uniroot(
     widenings = 0 if how == "no" else _widen(g, ends, values, how, int(maxiter))
     if min(values) > 0 or max(values) < 0:
         raise RError("f() values at end points not of opposite sign")
-    root, steps, precision = bracketed_root(g, *ends[:2], *values[:2], tol, int(maxiter))  # type: ignore[call-arg]
+    (a, b), (fa, fb) = ends, values
+    root, steps, precision = bracketed_root(g, a, b, fa, fb, tol, int(maxiter))
     if steps is None:
         reason = f"_NOT_ converged in {int(maxiter)} iterations"
         if check_conv:

@@ -136,5 +136,5 @@ class Objective:
                     for a, b, other in zip(above, below, self.parscale, strict=True)
                 ]
             )
-        matrix = np.array(rows).reshape(len(point), len(point))
+        matrix: Doubles = np.array(rows).reshape(len(point), len(point))
         return 0.5 * (matrix + matrix.T)

@@ -17,6 +17,8 @@ from rtwin.stats.smoothing.coordinates import evenly_spaced, xy_coordinates
 
 Ties = Callable[[Doubles], Any] | str | None
 
+# From this size on, searching in order saves more cache misses than the sort costs.
+_WORTH_SORTING = 4096
 _TIES_BY_NAME: dict[str, Callable[[Doubles], Any]] = {"mean": mean, "min": min, "max": max}
 
 
@@ -53,6 +55,13 @@ class Interpolant:
 
     def values_at(self, v: Doubles) -> Doubles:
         """The function's values, as an array."""
+        if min(v.size, self.x.size) < _WORTH_SORTING:
+            return self._values(v)
+        order, out = v.argsort(), np.empty(v.size)
+        out[order] = self._values(v[order])
+        return out
+
+    def _values(self, v: Doubles) -> Doubles:
         x, y = self.x, self.y
         i = x.searchsorted(v, "right") - 1
         out: Doubles = y[i]

@@ -59,7 +59,8 @@ def _covariances(series: Doubles, most: int) -> Doubles:
     for j, earlier in enumerate(series):
         for i, later in enumerate(series):
             out[:, i, j] = np.correlate(np.concatenate((later, np.zeros(most))), earlier)
-    return out / size
+    out /= size
+    return out
 
 
 def _partial(correlations: Doubles) -> Doubles:
@@ -83,8 +84,8 @@ def _estimate(x: VectorLike, lag_max: int | None, kind: str, demean: bool, name:
         raise RError("'x' must be numeric, with at least one observation")
     series = np.array(values.T, float, order="C", ndmin=2)
     count, size = series.shape
-    if np.isnan(series).any():
-        raise RError("missing values in object")
+    if not np.isfinite(series).all():
+        raise RError(f"{'missing' if np.isnan(series).any() else 'infinite'} values in object")
     most = min(math.floor(10 * math.log10(size / count) if lag_max is None else lag_max), size - 1)
     if most < (kind == "partial"):
         raise RError(f"'lag.max' must be at least {int(kind == 'partial')}")

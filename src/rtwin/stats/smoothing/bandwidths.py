@@ -32,8 +32,10 @@ def _sample(x: VectorLike) -> Doubles:
 def bw_nrd0(x: VectorLike) -> float:
     """Silverman's rule of thumb, the default bandwidth of `density`."""
     values = _sample(x)
-    spread = sd(values)
-    scale = min(spread, IQR(values) / 1.34) or spread or abs(values[0]) or 1
+    spread, quartile_spread = sd(values), IQR(values) / 1.34
+    if spread != spread:
+        raise RError("'x' must be finite")
+    scale = min(spread, quartile_spread) or spread or abs(values[0]) or 1
     return float(0.9 * scale * values.size**-0.2)
 
 
@@ -51,12 +53,17 @@ class _Pairs:
         if not 0 < as_count(nb, "nb") <= _MOST_BINS:
             raise RError(f"invalid 'nb': it must be from 1 to {_MOST_BINS}")
         width = float(values.max() - values.min()) * 1.01 / int(nb)
-        if not 0 < width < math.inf:
+        if not 0 < width * width < math.inf:
             raise RError("the data must be finite and not all equal to select this bandwidth")
         bins = np.trunc(values / width)
-        counts = np.bincount((bins - bins.min()).astype(np.int64)).astype(float)
-        pairs = np.correlate(counts, counts, "full")[counts.size - 1 :]
-        pairs[0] = (pairs[0] - values.size) / 2
+        places = (bins - bins.min()).astype(np.int64)
+        if values.size < nb / 5:
+            pairs = np.bincount(np.abs(np.subtract.outer(places, places)).ravel()) / 2
+            pairs[0] -= values.size / 2
+        else:
+            counts = np.bincount(places).astype(float)
+            pairs = np.correlate(counts, counts, "full")[counts.size - 1 :]
+            pairs[0] = (pairs[0] - values.size) / 2
         self.n = values.size
         self._counts = pairs[pairs > 0]
         self._squares = (np.flatnonzero(pairs) * width) ** 2

@@ -108,7 +108,7 @@ def _checked_weights(weights: VectorLike, absent: Any, subdensity: bool) -> Doub
     if masses.size != absent.size:
         raise RError("'x' and 'weights' have unequal length")
     summed_to_one = abs(masses.sum() - 1) < 1.5e-8
-    masses = masses[~absent]
+    masses = masses.compress(~absent)
     if not np.isfinite(masses).all():
         raise RError("'weights' must all be finite")
     if (masses < 0).any():
@@ -148,6 +148,7 @@ def _binned(values: Doubles, masses: Any, low: float, high: float, count: int) -
 
 
 def _smoothed(binned: Doubles, step: float, kernel: str, bw: float) -> Doubles:
+    """The masses convolved with the kernel, in units of one over the bandwidth."""
     reach, shape, _ = _KERNELS[kernel]
     distances = np.arange(binned.size + 1.0) * (step / (reach * bw))
     if kernel == "gaussian":
@@ -156,7 +157,7 @@ def _smoothed(binned: Doubles, step: float, kernel: str, bw: float) -> Doubles:
         half = np.where(distances < 1, shape(distances), 0.0)
     transform = np.fft.rfft(np.concatenate((half, half[-2:0:-1])))
     transform *= np.fft.rfft(binned, 2 * binned.size)
-    smoothed: Doubles = np.fft.irfft(transform)[: binned.size] / (reach * bw)
+    smoothed: Doubles = np.fft.irfft(transform)[: binned.size] / reach
     return np.maximum(smoothed, 0.0)
 
 
@@ -219,7 +220,7 @@ def density(
     heights = _smoothed(_binned(values, masses, low, high, count), step, kernel, bandwidth)
     places = evenly_spaced(start, stop, math.ceil(n))
     heights = np.interp(places, evenly_spaced(low, high, count), heights)
-    heights /= size if masses is None else 1
+    heights /= bandwidth * (size if masses is None else 1)
     return Density(
         places, heights, bandwidth, np.int64(size), old_coords, data_name, arguments, call
     )

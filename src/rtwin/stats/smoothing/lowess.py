@@ -21,7 +21,7 @@ def _taper(distance: float, radius: float, cubic: bool) -> float:
         return 1.0
     if distance > 0.999 * radius:
         return 0.0
-    u = distance / radius
+    u = distance * (1 / radius)
     rest = 1 - u * u * u if cubic else 1 - u * u
     return rest * rest * rest if cubic else rest * rest
 
@@ -31,11 +31,12 @@ def _local_fit(x: Doubles, y: Doubles, trust: Doubles, at: int, left: int, right
     """The weighted line through the points from ``left`` to ``right`` and their ties, at one."""
     radius = max(x[at] - x[left], x[right] - x[at])
     total = x_sum = y_sum = xx_sum = xy_sum = 0.0
-    for j in range(left, x.size):
-        dx, dy = x[j] - x[at], y[j] - y[at]
+    xs, ys, trusts, x_at, y_at = x[left:], y[left:], trust[left:], x[at], y[at]
+    for j in range(xs.size):
+        dx, dy = xs[j] - x_at, ys[j] - y_at
         if dx > 0.999 * radius:
             break
-        weight = _taper(abs(dx), radius, True) * trust[j]
+        weight = _taper(abs(dx), radius, True) * trusts[j]
         if weight > 0:
             total += weight
             x_sum += weight * dx

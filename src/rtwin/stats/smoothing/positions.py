@@ -19,8 +19,10 @@ def ppoints(n: VectorLike, a: float | None = None) -> Value:
         values = as_array(n)
         n = values.size if values.size != 1 else float(as_doubles(values)[0])
     offset = (3 / 8 if n <= 10 else 0.5) if a is None else a
-    count = as_count(max(n, 1), "n") if n > 0 else 0
-    return result((np.arange(1.0, count + 1) - offset) / (n + 1 - 2 * offset))
+    points = np.arange(1.0, as_count(max(n, 1), "n") + 1 if n > 0 else 1)
+    points -= offset
+    points /= n + 1 - 2 * offset
+    return result(points)
 
 
 def _least_gap(finite: Doubles, extent: float) -> float:
