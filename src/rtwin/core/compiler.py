@@ -46,7 +46,8 @@ def _introduce(function: Callable[..., Any]) -> None:
 
     if hasattr(function, "links_symbol"):
         form()  # Code from the disk cache is linked without being compiled, so define it now.
-    overload(function, jit_options=_OPTIONS, strict=False)(lambda *_, **__: form())
+    options = {**_OPTIONS, "forceinline": hasattr(function, "is_inlined")}
+    overload(function, jit_options=options, strict=False)(lambda *_, **__: form())
 
 
 def _renamed(form: Any, original: Any, options: dict[str, bool]) -> Callable[..., Any]:
@@ -77,7 +78,9 @@ def _referenced(function: Any) -> Iterator[Any]:
     codes = [function.__code__]
     for code in codes:
         codes.extend(c for c in code.co_consts if isinstance(c, types.CodeType))
-        yield from (function.__globals__.get(name) for name in code.co_names)
+        values = [function.__globals__.get(name) for name in code.co_names]
+        modules = [vars(value) for value in values if inspect.ismodule(value)]
+        yield from values + [module.get(name) for module in modules for name in code.co_names]
 
 
 def _fingerprint(functions: list[Any], options: dict[str, bool]) -> str:

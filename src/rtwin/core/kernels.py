@@ -1,7 +1,7 @@
 """Numeric code that is written once, and runs interpreted until compiling it pays.
 
-A kernel is a plain function over numbers and arrays. It calls only other kernels, imported by
-name, and the functions of `rtwin.core.primitives`. Library code calls it through an `Entry`.
+A kernel is a plain function over numbers and arrays. It calls only other kernels and the
+functions of `rtwin.core.primitives`. Library code calls it through an `Entry`.
 """
 
 import sys

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import TypeAlias
 
-from rtwin.port.kinds import ANY_LENGTH, UNKNOWN, Kind, Span, array, scalar, vector
+from rtwin.port.kinds import ANY_LENGTH, UNKNOWN, Form, Kind, Span, array, scalar, vector
 from rtwin.port.results import Given, count
 
 # Calls the given function with these leading arguments, and then those of `...`.
@@ -17,7 +17,7 @@ def item_of(sequence: Kind) -> Kind:
     """One turn of a loop over a value."""
     if not sequence.is_atomic:
         return UNKNOWN
-    form = "int" if sequence.form == "int" and not sequence.is_single else None
+    form: Form | None = "int" if sequence.form == "int" and not sequence.is_single else None
     if sequence.mode == "integer" and not sequence.span.complete:
         return scalar("integer", sequence.span, "unknown")
     return scalar(sequence.mode, sequence.span.loose(), form)

@@ -38,7 +38,7 @@ def port_document(oracle: Oracle, document: Document, source: Path, target: Path
             sources.append(
                 Source(part.code, chosen.get("eval") is not False, chosen.get("error") is True)
             )
-    translation = translate(oracle, sources)
+    translation = translate(oracle, sources, source.parent)
     writer = _Writer(translation, source, runs_every_cell=target.suffix.lower() != ".qmd")
     parts = [writer.part(part, options.get(id(part), {})) for part in document.parts]
     set_up = Chunk(translation.imports, "python", options=_renames(translation), marked=False)
@@ -50,7 +50,7 @@ def _chunk_options(document: Document, path: Path) -> dict[int, dict[str, Any]]:
     defaults, found = front_matter_options(document, path, "execute"), {}
     for chunk in document.chunks("r"):
         given = {
-            name.replace(".", "-"): value for name, value in (defaults | chunk.options).items()
+            name.replace(".", "-"): value for name, value in {**defaults, **chunk.options}.items()
         }
         found[id(chunk)] = {
             name: given[name]

@@ -47,7 +47,9 @@ class Facts:
     shared: set[str] = field(default_factory=set)
     # Whether the document asks for types, so that integers must not pass as Python's `int`.
     inspects_types: bool = False
-    loads_variables: bool = False
+    # What each call that reads a file gives, and the variables that each `load` brings.
+    files: dict[Call, Kind] = field(default_factory=dict)
+    loaded: dict[Call, list[str]] = field(default_factory=dict)
 
     def kind(self, node: Node | None) -> Kind:
         return self.kinds.get(node, UNKNOWN) if node is not None else UNKNOWN

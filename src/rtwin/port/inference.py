@@ -5,6 +5,7 @@ Python's own form only if that is right at every visit.
 """
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from rtwin.port import library, semantics
 from rtwin.port.facts import Column, Facts
@@ -37,17 +38,22 @@ _MOST_TURNS = 8
 
 
 def analyse(
-    chunks: Sequence[Block], expects_error: Sequence[bool], is_run: Sequence[bool]
+    chunks: Sequence[Block], expects_error: Sequence[bool], is_run: Sequence[bool], folder: Path
 ) -> Facts:
     """What is known about the chunks, run one after another."""
     facts = Facts(inspects_types=any(mentioned_calls(c) & _TYPE_QUESTIONS for c in chunks))
     # A plan given up late changes the kinds seen early, so start again until none is.
     while True:
-        analysis = Analysis(facts, chunks)
+        analysis = Analysis(facts, chunks, folder)
         analysis.run(expects_error, is_run)
         if not analysis.has_revised:
             return facts
-        facts = Facts(plans=facts.plans, shared=facts.shared, inspects_types=facts.inspects_types)
+        facts = Facts(
+            plans=facts.plans,
+            shared=facts.shared,
+            files=facts.files,
+            inspects_types=facts.inspects_types,
+        )
 
 
 def mentioned_calls(node: Node) -> set[str]:
@@ -55,8 +61,8 @@ def mentioned_calls(node: Node) -> set[str]:
 
 
 class Analysis:
-    def __init__(self, facts: Facts, chunks: Sequence[Block]) -> None:
-        self.facts, self.chunks = facts, chunks
+    def __init__(self, facts: Facts, chunks: Sequence[Block], folder: Path) -> None:
+        self.facts, self.chunks, self.folder = facts, chunks, folder
         self.frame = self.globals = Frame()
         self.has_revised = False
         self.is_strict = False
@@ -72,8 +78,8 @@ class Analysis:
         self._steps = 0
 
     def run(self, expects_error: Sequence[bool], is_run: Sequence[bool]) -> None:
-        for chunk, self.is_strict, runs in zip(self.chunks, expects_error, is_run, strict=True):
-            before = dict(self.globals.variables)
+        for chunk, may_fail, runs in zip(self.chunks, expects_error, is_run, strict=True):
+            before, self.is_strict = dict(self.globals.variables), may_fail
             for statement in chunk.statements:
                 self._steps, self.frame.is_reached = 0, True
                 # A statement that may fail, and be passed over, may as well not have run.
@@ -147,7 +153,7 @@ class Analysis:
         return (self.globals, UNKNOWN) if name in self._volatile else None
 
     def own_function(self, node: Symbol) -> Kind | None:
-        """The variable that a name stands for where R wants a function, and so skips other values."""
+        """What a name stands for where R wants a function, and so skips other values."""
         frame: Frame | None = self.frame
         while frame and (found := self.lookup(node.name, frame)):
             kind = found[1]

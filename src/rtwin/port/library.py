@@ -40,7 +40,13 @@ class Member:
 
     @functools.cached_property
     def keyword_only(self) -> set[str]:
-        return {p.name for p in self.signature.parameters.values() if p.kind is p.KEYWORD_ONLY}
+        """Parameters that only their full name reaches, among them those that R does not have."""
+        parameters = self.signature.parameters.values()
+        return {p.name for p in parameters if p.kind is p.KEYWORD_ONLY} | {
+            "data_name",
+            "env",
+            "call",
+        }
 
     @functools.cached_property
     def method_parameters(self) -> set[str]:
@@ -102,7 +108,9 @@ def match_arguments(
     for position, name in enumerate(names):
         if name and matched[position] is None:
             stem = spell(arguments[position].name + "x")[:-1]
-            candidates = [f for f in leading if f.startswith(stem) and f not in matched]
+            candidates = [
+                f for f in leading if f.startswith(stem) and f not in (*matched, *keyword_only)
+            ]
             if len(candidates) > 1:
                 raise UntranslatableError(f"the argument '{name}' matches several parameters")
             matched[position] = candidates[0] if candidates else None

@@ -44,6 +44,10 @@ def arithmetic_plans(operator: str, a: Kind, b: Kind) -> set[Plan]:
     plans = {plan for plan, k in ((Plan.FLOAT_LEFT, a), (Plan.FLOAT_RIGHT, b)) if k.is_scalar}
     # Python's ints do not round, so products are left to them only while doubles would not either.
     stays_exact = operator not in ("*", "^") or span.within(_LARGEST_EXACT)
+    # Nor do they have a negative zero.
+    stays_exact &= not (
+        operator == "*" and min(a.span.low, b.span.low) < 0 and span.low <= 0 <= span.high
+    )
     if (
         operator == "/"
         or "float" in (a.form, b.form)

@@ -69,6 +69,8 @@ def result_of(name: str, member: Member, given: Given) -> Kind:
 
 
 def _declared(annotation: object) -> Kind:
+    if getattr(annotation, "r_class", None) == ("htest",):
+        return Kind("result", fields=(("p.value", scalar("double", Span(0, 1))),))
     if inspect.isclass(annotation) and issubclass(annotation, RResult):
         return Kind("result", fields=tuple((name, UNKNOWN) for name in annotation.field_names))
     if annotation is float:
@@ -234,7 +236,7 @@ def _bound(axis: int) -> Callable[[Given], Kind]:
         if not common or any(k.nullable for k in given.values):
             return UNKNOWN
         lengths = {k.length.constant if k.length else None for k in given.values}
-        shape = (ANY_LENGTH, ANY_LENGTH)
+        shape: tuple[Span, ...] = (ANY_LENGTH, ANY_LENGTH)
         if len(lengths) == 1 and (length := lengths.pop()):
             shape = (Span.of(len(given.values)), Span.of(length))[:: 1 if axis == 0 else -1]
         return array(common[0], shape, common[1], plain=False)

@@ -100,8 +100,11 @@ def _assignment(node: Call, used: bool) -> Node:
     changed: Node = copy.copy(held) if used else value
     target = _rewrite(target)
     while isinstance(target, Call) and target.name and target.values:
-        arguments = [*copy.deepcopy(target.arguments), Argument("value", changed)]
-        target, changed = target.values[0], Call(Symbol(target.name + "<-"), arguments)
+        changed = Call(
+            Symbol(target.name + "<-"),
+            [*copy.deepcopy(target.arguments), Argument("value", changed)],
+        )
+        target = target.values[0]
     if not isinstance(target, Symbol):
         raise UntranslatableError("the target of this assignment is not a variable")
     assignment = call(operator, target, changed)
@@ -160,7 +163,7 @@ def _curve(node: Call) -> Node:
 
 
 def _attach_package(node: Call) -> Node:
-    """Attaching changes nothing: each function that the library lacks is refused where it is used."""
+    """Attaching does nothing: a function that the library lacks is refused where it is used."""
     return call(NOTHING) if node.values else node
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from rtwin.port import library, operators, subscripts
 from rtwin.port.callbacks import CALLBACKS, item_of
+from rtwin.port.files import peek
 from rtwin.port.frames import Frame, joined
 from rtwin.port.kinds import (
     ANY_LENGTH,
@@ -37,7 +38,7 @@ from rtwin.port.syntax import (
     target_of,
     text_of,
 )
-from rtwin.port.values import data_set_kind
+from rtwin.port.values import data_set_kind, outline_of
 
 if TYPE_CHECKING:
     from rtwin.port.inference import Analysis
@@ -342,6 +343,8 @@ def _arithmetic(analysis: Analysis, node: Call, _: bool) -> Kind:
         return operators.arithmetic_result(node.name, kinds[0], kinds[1], plan)
     x = kinds[0]
     is_native = x.is_numeric and (x.mode == "double" or (x.mode == "integer" and x.span.complete))
+    # An `int` has no negative zero.
+    is_native &= not (x.mode == "double" and x.form != "float" and x.span.low <= 0 <= x.span.high)
     if analysis.choose(node, _NATIVE if is_native else _NEVER) is not Plan.NATIVE:
         x = operators.elementwise("integer" if x.mode == "logical" else x.mode, x.span, x)
     return x.but(
@@ -382,7 +385,7 @@ def _subscripts(analysis: Analysis, arguments: list[Argument]) -> list[Subscript
             analysis.facts.kinds[value] = UNKNOWN
             found.append(Subscript(run_between(first, last), (first, last)))
         else:
-            found.append(Subscript(value and analysis.evaluate(value)))
+            found.append(Subscript(analysis.evaluate(value) if value else None))
     return found
 
 
@@ -477,12 +480,19 @@ def _detach(analysis: Analysis, *_: object) -> Kind:
     return NULL
 
 
-def _load(analysis: Analysis, node: Call, _: bool) -> Kind:
-    """A file may bring any variable, so nothing is known of those that there are."""
-    _library_call(analysis, node)
-    for name, kind in analysis.globals.variables.items():
-        analysis.globals.variables[name] = kind if kind.closures else UNKNOWN
-    analysis.facts.loads_variables = True
+def _read_file(analysis: Analysis, node: Call, _: bool) -> Kind:
+    declared = _library_call(analysis, node)
+    if node not in analysis.facts.files:
+        contents = peek(node, analysis.folder)
+        analysis.facts.files[node] = declared if contents is None else outline_of(contents)
+    return analysis.facts.files[node]
+
+
+def _load(analysis: Analysis, node: Call, kept: bool) -> Kind:
+    variables = _read_file(analysis, node, kept).fields or ()
+    for name, kind in variables:
+        analysis.bind(name, kind)
+    analysis.facts.loaded[node] = [name for name, _ in variables]
     return UNKNOWN
 
 
@@ -525,6 +535,7 @@ _CONSTRUCTS: dict[str, Callable[[Analysis, Call, bool], Kind]] = {
     "attach": _attach,
     "detach": _detach,
     "load": _load,
+    **dict.fromkeys(("read.csv", "read.csv2", "read.table", "read.delim"), _read_file),
     "rm": _remove,
     "prior": lambda *_: UNKNOWN,
 }

@@ -94,7 +94,7 @@ def part_of(target: Kind, subscripts: Sequence[Subscript]) -> Kind:
         span = Span(known.low, known.high, known.whole)
         is_flat = len(subscripts) == 1 and target.plain
         count = subscripts[0].count(ANY_LENGTH) if is_flat else None
-        return array(target.mode, count and (count,), span, plain=target.plain)
+        return array(target.mode, (count,) if count else None, span, plain=target.plain)
     pairs = list(zip(subscripts, extents, strict=True))
     counts = [subscript.count(extent) for subscript, extent in pairs]
     is_inside = all(subscript.is_inside(extent) for subscript, extent in pairs)
@@ -134,7 +134,6 @@ def after_write(target: Kind, subscripts: Sequence[Subscript], value: Kind) -> K
         extent = target.length
         if target.nullable or not (extent and subscripts[0].is_inside(extent)):
             span = Span(span.low, span.high, span.whole)
-            shape = extent and (
-                Span(0 if target.nullable else extent.low, whole=True, complete=True),
-            )
+            least = extent.low if extent and not target.nullable else 0
+            shape = (Span(least, whole=True, complete=True),) if extent else None
     return array(mode, shape, span, plain=target.plain and (by_position or len(subscripts) > 1))

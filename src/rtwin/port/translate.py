@@ -7,6 +7,7 @@ import subprocess
 import uuid
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from ruff import find_ruff_bin
 
@@ -15,6 +16,7 @@ from rtwin.port import library
 from rtwin.port.effects import Effects
 from rtwin.port.emit import expressions, functions, nodes, statements
 from rtwin.port.emit.context import SHOW, VALUE, Context, Gap
+from rtwin.port.files import include_sourced
 from rtwin.port.inference import analyse
 from rtwin.port.parse import parse
 from rtwin.port.rewrite import rewrite
@@ -24,7 +26,7 @@ from rtwin.port.syntax import Block, Call, Statement, Symbol, walk
 _LINEAR_ALGEBRA = (
     "rtwin.stats.models",
     "rtwin.base.linear",
-    "rtwin.base.decomp",
+    "rtwin.base.qr",
     "rtwin.base.products",
 )
 _IMPORTS = {"copy": "import copy", "warnings": "import warnings", "np": "\nimport numpy as np"}
@@ -60,10 +62,13 @@ class Translation:
     variables: dict[str, str]
 
 
-def translate(oracle: Oracle, sources: Sequence[Source]) -> Translation:
-    """Python for each piece of R, in a program that runs them in order."""
-    trees = [rewrite(tree) for tree in parse(oracle, [source.code for source in sources])]
-    facts = analyse(trees, [s.expects_error for s in sources], [s.is_run for s in sources])
+def translate(oracle: Oracle, sources: Sequence[Source], folder: Path = Path()) -> Translation:
+    """Python for each piece of R, in a program that runs them in order in ``folder``."""
+    trees = parse(oracle, [source.code for source in sources])
+    for tree in trees:
+        include_sourced(oracle, tree, folder)
+        rewrite(tree)
+    facts = analyse(trees, [s.expects_error for s in sources], [s.is_run for s in sources], folder)
     names = Names(name for tree in trees for name in declared_names(tree))
     context = Context(facts, Effects(facts, trees), names)
     context.expression = functools.partial(expressions.write, context)
@@ -76,6 +81,7 @@ def translate(oracle: Oracle, sources: Sequence[Source]) -> Translation:
         if not source.is_run:
             context.loaded_data_sets = loaded
     assigned = {name for tree in trees for name in assigned_names(tree, "<-", "<<-", "for")}
+    assigned.update(name for loaded in facts.loaded.values() for name in loaded)
     codes = _laid_out([nodes.source(chunk) for chunk in chunks])
     pieces = map(Piece, codes, gaps, map(_expression, chunks), _model_results(trees))
     return Translation(_imports(chunks), list(pieces), {n: names[n] for n in sorted(assigned)})

@@ -12,7 +12,7 @@ from rtwin.core.conditions import RError
 from rtwin.core.lists import is_list
 from rtwin.core.vectors import as_array, is_factor, is_frame, typeof
 from rtwin.port import library
-from rtwin.port.kinds import NULL, UNKNOWN, Kind, Span, array, scalar
+from rtwin.port.kinds import ANY_LENGTH, NULL, UNKNOWN, Kind, Span, array, scalar
 from rtwin.port.syntax import Constant
 
 TRUTH_NAMES = {"T": True, "F": False}
@@ -44,7 +44,9 @@ def library_kind(name: str) -> Kind | None:
     if name in TRUTH_NAMES:
         return scalar("logical", Span.of(TRUTH_NAMES[name]))
     member = library.find(name)
-    return member and (Kind("function") if callable(member.value) else _kind_of(member.value))
+    if member is None:
+        return None
+    return Kind("function") if callable(member.value) else _kind_of(member.value)
 
 
 @functools.cache
@@ -53,6 +55,24 @@ def data_set_kind(name: str) -> Kind | None:
         return _kind_of(rtwin.data(name))
     except RError:
         return None
+
+
+def outline_of(value: Any) -> Kind:
+    """A file's names and types, but not its sizes or ranges, since data get updated."""
+    if is_frame(value) or isinstance(value, dict):
+        rows = ANY_LENGTH.anchored()
+        parts = [(str(name), outline_of(part)) for name, part in value.items()]
+        if isinstance(value, dict):
+            return Kind("list", fields=tuple(parts))
+        columns = tuple((name, kind.but(shape=(rows,))) for name, kind in parts)
+        return Kind("frame", (rows, Span.of(len(parts))), fields=columns)
+    if is_factor(value) or is_list(value) or not hasattr(value, "dtype"):
+        return UNKNOWN
+    kind = _kind_of(value)
+    shape = tuple(ANY_LENGTH for _ in kind.shape or ())
+    return array("number" if kind.mode == "integer" else kind.mode, shape, plain=kind.plain).but(
+        owned=False
+    )
 
 
 def _kind_of(value: Any) -> Kind:
@@ -66,7 +86,7 @@ def _kind_of(value: Any) -> Kind:
     values = as_array(value)
     plain = np.asarray(values)
     span = Span(complete=bool((plain == plain).all()))
-    if plain.dtype.kind in "bif" and span.complete and np.isfinite(plain).all():
+    if plain.dtype.kind in "bif" and span.complete and plain.size and np.isfinite(plain).all():
         span = Span(float(plain.min()), float(plain.max()), bool((plain % 1 == 0).all()), True)
     is_plain = not (isinstance(values, RArray) and (values.dimnames or values.r_class))
     shape = tuple(map(Span.of, values.shape))

@@ -145,6 +145,10 @@ def library_call(context: Context, node: Call) -> ast.Call:
     passed = [_Passed(a, m) for a, m in zip(arguments, matched, strict=True) if a.value]
     _check_leftovers(node, member, passed)
     _write_arguments(context, node, member, passed)
+    for item in passed:
+        # A generic chooses its method by its first argument, and must get that by position.
+        if hasattr(member.value, "registry") and item.parameter == member.formals[0]:
+            item.argument = Argument("", item.argument.value)
     if node.name in _TAKING_TAGS:
         _tag(node, member, passed)
     spell = functools.partial(_spelling, context, node, member, passed)
@@ -261,7 +265,11 @@ def _spelling(
     if isinstance(callback, Symbol) and (called := library.find(callback.name)):
         member = called
     keyword = library.keyword_for(name)
-    candidates = [p for p in member.method_parameters if p.startswith(keyword)]
+    candidates = [
+        p
+        for p in member.method_parameters
+        if p.startswith(keyword) and p not in member.keyword_only
+    ]
     is_abbreviated = keyword not in candidates and len(candidates) == 1
     return (
         candidates[0]
@@ -273,7 +281,7 @@ def _spelling(
 def _add_context(
     context: Context, node: Call, member: Member, passed: list[_Passed], result: ast.Call
 ) -> None:
-    """What R's function finds out by looking at its caller: variables of formulas, and code as text."""
+    """What R finds out by looking at the caller: variables of formulas, and code as text."""
     given = {i.parameter or i.argument.name: i.argument.value for i in passed if i.argument.value}
     if (
         node.name in ("plot", "lines", "points")

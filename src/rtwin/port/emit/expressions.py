@@ -90,7 +90,7 @@ def _variable(context: Context, node: Symbol) -> ast.expr:
         return nodes.library("random_seed")
     if member := library.find(node.name):
         return nodes.dotted("r", member.name)
-    if context.facts.loads_variables or context.scope_of(node.name):
+    if context.scope_of(node.name):
         return functions.read_variable(context, node.name)
     raise UntranslatableError(f"'{node.name}' is neither defined here nor a name that rtwin has")
 

@@ -61,7 +61,7 @@ def definition(context: Context, function: Function, name: str) -> ast.FunctionD
         context.scopes.pop()
         context.loop_depth = loop_depth
     _drop_bare_return(body)
-    return ast.FunctionDef(name, signature, nodes.suite(opening + body), [], None, lineno=0)  # type: ignore[call-overload]
+    return ast.FunctionDef(name, signature, nodes.suite(opening + body), [], None, lineno=0)
 
 
 def _drop_bare_return(body: list[ast.stmt]) -> None:

@@ -3,6 +3,7 @@
 import ast
 import re
 
+from rtwin.port import library
 from rtwin.port.emit import nodes
 from rtwin.port.emit.context import Context
 from rtwin.port.syntax import (
@@ -18,6 +19,7 @@ from rtwin.port.syntax import (
     text_of,
     walk,
 )
+from rtwin.stats.formulas.evaluation import FORMULA_FUNCTIONS
 
 
 def formula(_: Context, node: Call) -> ast.expr:
@@ -32,10 +34,23 @@ def formula_variables(
     for argument in arguments:
         for source in facts.kind(argument).formulas:
             for symbol in formula_symbols(source):
+                if (member := library.find(symbol.name)) and _is_passed_in(source, symbol, member):
+                    found[symbol.name] = context.expression(symbol)
                 is_ours = symbol in facts.variables or symbol in facts.data_sets
                 if (is_ours or symbol in facts.columns) and not facts.kind(data).field(symbol.name):
                     found[symbol.name] = context.expression(symbol)
     return found
+
+
+def _is_passed_in(formula: Node, symbol: Symbol, member: library.Member) -> bool:
+    """Whether a formula calls a function that it would not find by itself."""
+    is_called = any(isinstance(part, Call) and part.function is symbol for part in walk(formula))
+    is_known = symbol.name in FORMULA_FUNCTIONS or not symbol.name[0].isalpha()
+    return (
+        is_called
+        and not is_known
+        and member.module.startswith(("rtwin.base", "rtwin.dist", "rtwin.random"))
+    )
 
 
 def prior(context: Context, node: Call) -> ast.expr:

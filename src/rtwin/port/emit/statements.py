@@ -69,8 +69,8 @@ def _show(context: Context, node: Node) -> None:
 def _block(context: Context, node: Block, sink: Sink) -> None:
     for statement in node.statements:
         write_line(context, statement, sink if statement is node.statements[-1] else DROP)
-    if not node.statements and sink.action == "assign":
-        deliver(context, _NONE, sink)
+    if not node.statements and sink.action in ("assign", "show"):
+        context.statement(Constant("NULL"), sink)
     for comment in node.closing_comments:
         context.out += nodes.comments(comment)
 
@@ -94,8 +94,8 @@ def write_line(context: Context, statement: Statement, sink: Sink) -> None:
         is_simple = (
             written and not hasattr(written[-1], "body") and not nodes.is_comment(written[-1])
         )
-        comment = nodes.comments(statement.beside, beside=bool(is_simple))[:1]
-        written = written + comment if is_simple else comment + written
+        note = nodes.comments(statement.beside, beside=bool(is_simple))[:1]
+        written = written + note if is_simple else note + written
     context.out += written
 
 
@@ -125,10 +125,8 @@ def _if(context: Context, node: Call, sink: Sink) -> None:
 def choice(context: Context, node: Call) -> ast.expr | None:
     """``if`` as a conditional expression, unless a part of it needs statements."""
     test, *branches = [*node.values, Constant("NULL")][:3]
-    writers = [functools.partial(context.expression, branch) for branch in branches]
-    condition, then, otherwise = map(
-        context.alone, [lambda: operators.test(context, test), *writers]
-    )
+    condition = context.alone(lambda: operators.test(context, test))
+    then, otherwise = (context.alone(functools.partial(context.expression, b)) for b in branches)
     return ast.IfExp(condition, then, otherwise) if condition and then and otherwise else None
 
 
@@ -264,15 +262,17 @@ def _attach(context: Context, node: Call, _: Sink) -> None:
 
 
 def _load(context: Context, node: Call, sink: Sink) -> None:
-    if context.scopes or sink.takes_value:
-        raise UntranslatableError("load() is translated only at the top level")
+    names = context.facts.loaded.get(node)
+    if not names or context.scopes or sink.takes_value:
+        raise UntranslatableError(
+            "load() is translated only at the top level, for a file that is there"
+        )
     contents = calls.library_call(context, node)
-    renamed = ast.parse(
-        "{name.replace('.', '_'): value for name, value in FILE.items()}", mode="eval"
-    ).body
-    assert isinstance(renamed, ast.DictComp)
-    renamed.generators[0].iter = nodes.call(ast.Attribute(contents, "items"))
-    deliver(context, nodes.call(ast.Attribute(nodes.call("globals"), "update"), renamed), DROP)
+    saved = context.hold(contents, "saved") if names[1:] else contents
+    for name in names:
+        context.out.append(
+            nodes.assign(context.variable(name), nodes.item(saved, ast.Constant(name)))
+        )
 
 
 def _catching_warnings(action: str, body: list[ast.stmt]) -> ast.With:
@@ -298,6 +298,13 @@ def _try(context: Context, node: Call, sink: Sink) -> None:
 
 
 def _try_catch(context: Context, node: Call, sink: Sink) -> None:
+    if (
+        sink.action == "show"
+        and node.named("finally")
+        and Shown.VALUE in context.effects.shown(node)
+    ):
+        _show(context, node)  # after the final code has run
+        return
     attempt = ast.Try([], [], [], [])
     for argument in node.arguments:
         if argument.value is None:

@@ -17,12 +17,14 @@ def whole(context: Context, node: Node, shift: int = 0) -> ast.expr:
     """A whole number, plus ``shift``, as a value that Python takes for a position."""
     if isinstance(node, Constant) and isinstance(node.value, float):
         return nodes.number(int(node.value) + shift)
-    if isinstance(node, Call) and node.name in _ARITHMETIC and len(node.values) == 2:
-        if all(context.facts.kind(part).is_index for part in node.values):
-            left, right = context.in_order(
-                [functools.partial(whole, context, v) for v in node.values]
-            )
-            return nodes.shifted(ast.BinOp(left, _ARITHMETIC[node.name](), right), shift)
+    is_sum = isinstance(node, Call) and node.name in _ARITHMETIC and len(node.values) == 2
+    if (
+        isinstance(node, Call)
+        and is_sum
+        and all(context.facts.kind(v).is_index for v in node.values)
+    ):
+        left, right = context.in_order([functools.partial(whole, context, v) for v in node.values])
+        return nodes.shifted(ast.BinOp(left, _ARITHMETIC[node.name](), right), shift)
     value = context.expression(node)
     is_int = context.facts.kind(node).form in ("int", "numpy")
     return nodes.shifted(value if is_int else nodes.call("int", value), shift)

@@ -51,7 +51,7 @@ _OPERATORS = {
     "[[": "element",
     "$": "field",
 }
-_FUNCTIONS = frozenset(
+FORMULA_FUNCTIONS = frozenset(
     """abs acos as.character as.double as.factor as.integer as.logical as.matrix as.numeric
     as.ordered as.vector asin atan c cbind ceiling contr.helmert contr.poly contr.SAS contr.sum
     contr.treatment cos cosh cumsum cut diff droplevels exp expm1 factor floor gl head ifelse
@@ -120,7 +120,7 @@ class Scope:
             return _pandas_values().frame_column(self.data, self._labels.index(name))
         if (value := self.env.get(name, _CONSTANTS.get(name, _ABSENT))) is not _ABSENT:
             return value
-        if name in _FUNCTIONS and name.startswith("contr."):
+        if name in FORMULA_FUNCTIONS and name.startswith("contr."):
             return getattr(rtwin, python_name(name))
         raise located(f"object '{name}' not found{self._hint(name)}", node.span)
 
@@ -136,7 +136,7 @@ class Scope:
         name = call.function.rpartition("::")[2]
         own = self.env.get(name) if self.is_frame else self.data.get(name, self.env.get(name))
         if not callable(own):
-            if name not in _OPERATORS and name not in _FUNCTIONS:
+            if name not in _OPERATORS and name not in FORMULA_FUNCTIONS:
                 fail(f'could not find function "{name}"; pass yours in env=', call.span)
             own = getattr(rtwin, _OPERATORS.get(name) or python_name(name))
         return own  # type: ignore[no-any-return]
