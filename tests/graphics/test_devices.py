@@ -68,6 +68,17 @@ r.points(1); r.show()
     assert run(code, tmp_path, DISPLAY=":unused") == ["2", "1"]
 
 
+def test_a_script_in_a_terminal_shows_its_last_pages_as_it_ends(tmp_path):
+    (tmp_path / "counting_backend.py").write_text("""
+from matplotlib._pylab_helpers import Gcf
+from matplotlib.backends.backend_agg import FigureCanvasAgg as FigureCanvas
+def show(**_): print(*(m.canvas.figure.axes[0].get_title() for m in Gcf.get_all_fig_managers()))
+""")
+    code = "sys.stdout.isatty = lambda: True\nfor i in range(15): r.plot(i, main=i)"
+    backend = {"MPLBACKEND": "module://counting_backend", "DISPLAY": ":unused"}
+    assert run(code, tmp_path, **backend) == [str(i) for i in range(5, 15)]
+
+
 def test_notebook():
     cells = {
         "import rtwin as r\nr.plot([1, 2])\nr.lines([2, 1])\nr.abline(h=1)": 1,

@@ -60,3 +60,4 @@ def test_expressions_mix_with_plain_labels():
     mixed = r.c("mu", r.expression("a", "mu"), r.sapply([1, 2], lambda i: r.expression("mu")))
     assert as_labels(r.at(mixed, [1, 3, 5])) == ["mu", mu.label, mu.label]
     assert isinstance(as_labels(["mu", mu])[1], Math)
+    assert as_labels(r.as_expression(r.RList([mu, 1, "mu"]))) == [mu.label, "1", "mu"]

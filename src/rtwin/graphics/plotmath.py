@@ -7,8 +7,9 @@ from typing import Any
 from rtwin.core.arrays import string_array
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
+from rtwin.core.lists import is_list, list_parts
 from rtwin.core.number_text import format_double
-from rtwin.core.vectors import Value, as_vector, result
+from rtwin.core.vectors import Value, VectorLike, as_vector, coerce, result
 from rtwin.graphics.labels import Expression, Math
 from rtwin.stats.formulas.deparse import deparse
 from rtwin.stats.formulas.evaluation import Scope
@@ -202,3 +203,11 @@ def bquote(expr: str, /, **where: Any) -> Expression:
         return Scope(None, where).evaluate(node.arguments[0])
 
     return _as_expression(_filled(_parsed(expr), value_of))
+
+
+@public("own")
+def as_expression(x: VectorLike) -> Value:
+    """A list of plotmath and plain labels as one vector of labels."""
+    items = list_parts(x)[0] if is_list(x) else [x]
+    labels = [label for item in items for label in coerce(as_vector(item), "character").tolist()]
+    return result(string_array(labels))
