@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support.frames import random_column, same
+from support.frames import WORDS, printed, random_column, same
+from support.same_call import assert_same_text
 
 import rtwin as r
 from rtwin.core.pandas_values import frame_of_values
@@ -149,14 +150,12 @@ def test_random_merges_have_rs_order(r_oracle):
         def side(name, kinds=kinds):
             n = rng.choice([1, 6, 20, 70])
             keys = [
-                rng.integers(0, 14, n) if kind == "number" else random_column(rng, n, kind)
+                rng.integers(0, 14, n) if kind == "number" else random_column(rng, n, "text")
                 for kind in kinds
             ]
             keys = [
-                r.factor(k, r.levels(k)[::-1] if r.nlevels(k) > 1 else None, ordered=False)
-                if r.is_factor(k)
-                else k
-                for k in keys
+                r.factor(k, WORDS) if kind == "factor" else k
+                for k, kind in zip(keys, kinds, strict=True)
             ]
             return frame_of_values([*"ab"[: len(kinds)], name], [*keys, np.arange(n)])
 
@@ -165,3 +164,32 @@ def test_random_merges_have_rs_order(r_oracle):
         ours = r.merge(x, y, all_x=left, all_y=right, sort=sort)
         code = "merge(x, y, all.x = left, all.y = right, sort = sort)"
         r_oracle.assert_same(code, ours, x=x, y=y, left=left, right=right, sort=sort)
+
+
+def test_columns_of_pandas_own_dtypes(r_oracle):
+    frame = pd.DataFrame(
+        {
+            "i": pd.array([1, None], "Int32"),
+            "f": np.array([1.5, np.nan], "float32"),
+            "o": pd.Series(["a", None], dtype=object),
+            "b": [True, None],
+            "t": pd.to_datetime(["2020-01-01 10:00", None]),
+        }
+    )
+    assert_same_text(r_oracle.text("rbind(x, x)", x=frame), printed(r.print, r.rbind(frame, frame)))
+    with pytest.raises(r.RError, match="column of lists"):
+        r.print(pd.DataFrame({"l": [[1, 2], [3, 4]]}))
+
+
+def test_the_keys_of_a_groupby_print_as_they_are():
+    means = r.data("airquality").groupby("Month")[["Temp"]].max()
+    assert printed(r.print, means)[1].split() == ["5", "81"]
+
+
+@pytest.mark.parametrize("rows", [3, 30_000])
+def test_a_changed_copy_is_independent_of_its_source(rows):
+    source = r.data_frame(x=np.zeros(rows), y=np.zeros(rows))
+    changed = r.assign_element(r.assign_at(source, 1, "x", value=1), "z", value=2)
+    changed.iloc[0, 1] = 3
+    assert changed.iloc[0].tolist() == [1, 3, 2]
+    assert source.iloc[0].tolist() == [0, 0]

@@ -29,6 +29,8 @@ READ_AS_R_DOES = [
     ("read_csv", 'a , b,"c",,a\n"NA", NA,x"y z"w,"",T\nq, 2,"a""b\\\n,"," ",NA\n', {}),
     ("read_csv", "a,b,c,d\n2147483648,1e3,inf,1-2\n1,.5,-Infinity,+\n", {}),
     ("read_csv", "a,b\n", {}),
+    ("read_csv", 'a,b,c,d\n1.5,1.2.3,1.5 2,""\n,1.5,2.5,"x"\n2.5,1,1,y\n', {}),
+    ("read_csv", "a\n12345678901234567890123\n-2147483648\n", {}),
     ("read_csv", "", {}),
     ("read_csv", "a,b\n01,2,3\n4,5,6\n", {}),
     ("read_csv", "a,b\nx,2,3\nx,5,6\n", {"row_names": None}),
@@ -70,6 +72,7 @@ def file(tmp_path):
     return tmp_path / "data.txt"
 
 
+@pytest.mark.filterwarnings("ignore:column")
 @pytest.mark.parametrize(("function", "text", "options"), READ_AS_R_DOES)
 def test_a_file_reads_as_in_r(r_oracle, file, function, text, options):
     file.write_bytes(text.encode())
@@ -96,6 +99,8 @@ def test_a_misread_names_the_argument_that_mends_it(text, advice, options):
         ('a,b\n1,5" tall\n2,6" wide\n', "line 2 has a quotation mark"),
         ('a,b\n1,"x\ny"\n2,"open\n', "line 4 has a quotation mark"),
         ("a,b\n" + "1,2\n" * 6 + "3,4,5\n", "row 7 has 3 fields"),
+        ("x\n61,5\n80,25\n", "decimal commas"),
+        ("a b\n1 2\n3 4\n", "separated by blanks"),
         ("a,b\n1,2,\n3,4,\n", "ends with a separator"),
         ("a,b\n1,x\n2,y, z\n3,w\n", "row 2 has 3 fields"),
     ],

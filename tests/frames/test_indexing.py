@@ -39,7 +39,7 @@ CALLS = [
     ("cbind(tb, e)", "r.cbind(tb, e)"),
     ("cbind(e, mt)", "r.cbind(e, mt)"),
     ("rbind(d, d)", "r.rbind(d, d)"),
-    ("rbind(tb, d[2, ])", "r.rbind(tb, d[1:2])"),
+    ("rbind(tb, tb[2, ])", "r.rbind(tb, tb[1:2])"),
     ("rbind(d[1:2, ], d[2:3, ], d[1, 6:1])", "r.rbind(d[:2], d[1:3], d.iloc[:1, ::-1])"),
     ("rbind(d[3:4, ], d[1:2, ])", "r.rbind(d[2:4], d[:2])"),
     ("rbind(a = e[2:3, ], b = e[5, ], c = e[1:2, ])", "r.rbind(a=e[1:3], b=e[4:5], c=e[:2])"),

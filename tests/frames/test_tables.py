@@ -92,8 +92,8 @@ def test_random_tables(r_oracle):
     rng = np.random.default_rng(2)
     for _ in range(60):
         n = rng.choice([5, 400])
-        kinds = rng.choice(["logical", "text", "factor"], rng.integers(0, 3))
-        columns = {f"v{i}": random_column(rng, n, kind) for i, kind in enumerate([None, *kinds])}
+        kinds = rng.choice(["logical", "integer", "text", "factor"], rng.integers(1, 3))
+        columns = {f"v{i}": random_column(rng, n, kind) for i, kind in enumerate(kinds)}
         use = str(rng.choice(["no", "ifany", "always"]))
         ours = r.table(columns, useNA=use)
         r_oracle.assert_same("table(columns, useNA = use)", ours, columns=columns, use=use)

@@ -4,6 +4,7 @@ A *stored* column is the array that a DataFrame holds. A column's *value* is wha
 Categorical, or an array as `as_array` gives it.
 """
 
+import functools
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
@@ -50,7 +51,7 @@ def column_value(stored: Stored) -> Column:
         if values.dtype is DOUBLE and np.count_nonzero(absent := np.isnan(values)):
             return np.where(absent, NA, values)
         return values
-    absent = np.asarray(pd.isna(stored))
+    absent = pd.isna(stored) if isinstance(stored, np.ndarray) else np.asarray(stored.isna())
     if dtype.kind in "biuf":
         return with_na(as_array(stored.to_numpy(dtype.numpy_dtype, na_value=dtype.type(0))), absent)
     items = np.array(stored, dtype=object)
@@ -59,6 +60,8 @@ def column_value(stored: Stored) -> Column:
         return items
     if len(items) and type(items[absent.argmin()]).__name__ == "date":
         return np.where(absent, np.array(None), items).astype("M8[D]")
+    if not {list, tuple, dict, np.ndarray}.isdisjoint(map(type, items)):
+        raise RError("a column of lists or arrays is not implemented")
     return as_array(items)
 
 
@@ -100,8 +103,18 @@ def take_column(stored: Stored, rows: Array, *, has_gaps: bool = False) -> Store
 
 
 def text_index(labels: Iterable[Any]) -> Index:
-    """Strings as the row or column labels of a frame."""
-    return pd.Index(_StringArray(np.array(string_array(labels)), dtype=_TEXT), copy=False)
+    """Strings as the row or column labels of a frame, or as the levels of a factor."""
+    listed = labels.tolist() if isinstance(labels, np.ndarray) else list(labels)
+    return _short_index(tuple(listed)).view() if len(listed) <= _SHORT else _new_index(listed)
+
+
+def _new_index(labels: Sequence[Any]) -> Index:
+    return pd.Index(_StringArray(string_array(labels), dtype=_TEXT), copy=False)
+
+
+# A loop makes the same labels again and again, and pandas takes long to build and check them.
+_SHORT = 64
+_short_index = functools.lru_cache(maxsize=512)(_new_index)
 
 
 def make_frame(
@@ -118,10 +131,10 @@ def make_frame(
     """
     if rows is None:
         rows = pd.RangeIndex(len(columns[0]) if columns else 0)
-    places = np.arange(len(columns)).reshape(-1, 1)
+    places = np.arange(len(columns))
     blocks = [
-        (column.reshape(1, -1) if isinstance(column.dtype, np.dtype) else column, place)
-        for column, place in zip(columns, places, strict=True)
+        (column[np.newaxis] if isinstance(column.dtype, np.dtype) else column, places[j : j + 1])
+        for j, column in enumerate(columns)
     ]
     header = names.view() if isinstance(names, pd.Index) else text_index(names)
     frame: pd.DataFrame = create_dataframe_from_blocks(blocks, rows, header)
@@ -166,6 +179,8 @@ def is_tibble(frame: pd.DataFrame) -> bool:
 def has_automatic_row_names(frame: pd.DataFrame) -> bool:
     """Whether the rows are numbered 1 to n in R, which is 0 to n - 1 in pandas."""
     index = frame.index
+    if index.name is not None:
+        return False
     if isinstance(index, pd.RangeIndex):
         return (index.start == 0 and index.step == 1) or not len(index)
     return index.dtype.kind in "iu" and np.array_equal(index, np.arange(len(index)))
@@ -177,8 +192,11 @@ def row_names(frame: pd.DataFrame) -> Strings:
 
 
 def index_labels(index: Index) -> Strings:
-    """An index as row names: an integer label counts from 0 in pandas and from 1 in R."""
-    if index.dtype.kind in "iu":
+    """An index as row names: an integer label counts from 0 in pandas and from 1 in R.
+
+    An index that has a name, as after ``groupby``, holds data, which are shown as they are.
+    """
+    if index.dtype.kind in "iu" and index.name is None:
         return string_array([str(label + 1) for label in index.tolist()])
     return string_array(map(str, index.tolist()))
 
@@ -198,9 +216,14 @@ def frame_columns(frame: pd.DataFrame) -> list[Column]:
     return [column_value(stored) for stored in stored_columns(frame)]
 
 
+def stored_column(frame: pd.DataFrame, position: int) -> Stored:
+    """One of the `stored_columns`."""
+    return frame._get_column_array(position)  # type: ignore[operator]
+
+
 def frame_column(frame: pd.DataFrame, position: int) -> Column:
     """One column as R's value, not to be changed."""
-    return column_value(frame._get_column_array(position))  # type: ignore[operator]
+    return column_value(stored_column(frame, position))
 
 
 def absent_rows(frame: pd.DataFrame) -> Array:

@@ -22,7 +22,6 @@ from rtwin.frames.coding import (
     group_codes,
     group_rows,
     relabelled,
-    without_unused,
 )
 from rtwin.frames.grouping import pieces
 
@@ -45,12 +44,6 @@ def _answer_columns(name: str, answers: list[Any]) -> tuple[list[str], list[Stor
     )
 
 
-def _first_rows(codes: Integers, count: int) -> Integers:
-    rows = np.zeros(count + 1, np.int64)
-    rows[codes[::-1]] = np.arange(len(codes))[::-1]
-    return rows[:-1]
-
-
 def aggregated(
     values: Piece, by: Piece, function: Callable[[Any], Any], *, drop: bool = True
 ) -> pd.DataFrame:
@@ -59,7 +52,7 @@ def aggregated(
         raise RError("no rows to aggregate")
     if any(len(column) != values.length for column in by.columns):
         raise RError("arguments must have same length")
-    factors = [_key(column_value(column)) for column in by.columns]
+    factors = [coded(column_value(column)) for column in by.columns]
     codes, count = group_codes(factors) if factors else (np.zeros(values.length, np.int64), 1)
     groups = group_rows(codes, count)
     first = np.array([rows[0] for rows in groups], np.int64)
@@ -77,7 +70,7 @@ def aggregated(
         source[cells[first]] = np.arange(count)
         columns = [take_column(column, source, has_gaps=True) for column in columns]
         keys = [
-            column.take(_first_rows(factor.codes, len(factor.levels))[places])
+            _key_column(column, factor, places)
             for column, factor, places in zip(
                 by.columns, factors, grid_positions(shape), strict=True
             )
@@ -89,8 +82,13 @@ def aggregated(
     return frame
 
 
-def _key(column: Any) -> Coded:
-    return without_unused(coded(column)) if is_factor(column) else coded(column)
+def _key_column(column: Stored, factor: Coded, codes: Integers) -> Stored:
+    """The values of a grouping column that have these codes."""
+    if is_factor(column):
+        return as_categorical(factor._replace(codes=codes))
+    rows = np.zeros(len(factor.levels) + 1, np.int64)
+    rows[factor.codes] = np.arange(len(column))
+    return column.take(rows[codes])
 
 
 @public("bits")

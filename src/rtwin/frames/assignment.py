@@ -30,27 +30,46 @@ from rtwin.frames.names import unique_names
 _SCALARS = (float, int, str, np.generic)
 
 
+# Above this many cells, sharing columns through pandas' copy-on-write beats building a frame.
+_MANY_CELLS = 20_000
+
+
 @dataclasses.dataclass(slots=True)
 class _Draft:
-    """The parts of a frame while they are changed. None marks a column that is left out."""
+    """The parts of a frame while they are changed. None marks a column that is left out.
+
+    A column is never changed in place, since it may still be the one that ``source`` holds.
+    """
 
     source: pd.DataFrame
+    original: list[Stored]
     names: list[str]
     columns: list[Stored | None]
     rows: Index
 
     @classmethod
     def of(cls, frame: pd.DataFrame) -> "_Draft":
-        columns = [column.copy() for column in stored_columns(frame)]
-        return cls(frame, column_names(frame), columns, frame.index.view())
+        columns = stored_columns(frame)
+        return cls(frame, columns, column_names(frame), columns.copy(), frame.index)
 
     def finished(self) -> pd.DataFrame:
         kept = [place for place, column in enumerate(self.columns) if column is not None]
-        is_same = len(kept) == len(self.names) == self.source.shape[1]
+        width = len(self.original)
+        shared = {place for place in range(width) if self.columns[place] is self.original[place]}
+        is_large = len(self.rows) * width > _MANY_CELLS
+        keeps_layout = self.rows is self.source.index and len(kept) == len(self.names)
+        if keeps_layout and (is_large or len(shared) + 1 >= width == len(kept)):
+            frame = self.source.copy(deep=False)
+            for place in kept:
+                if place >= width:
+                    frame.insert(place, self.names[place], self.columns[place])
+                elif place not in shared:
+                    frame.isetitem(place, self.columns[place])  # type: ignore[arg-type]
+            return frame
         return make_frame(
-            self.source.columns if is_same else [self.names[place] for place in kept],
-            [self.columns[place] for place in kept],
-            self.rows,
+            [self.names[place] for place in kept],
+            [self.original[p].copy() if p in shared else self.columns[p] for p in kept],
+            self.rows.view(),
             like=self.source,
         )
 
@@ -59,7 +78,10 @@ class _Draft:
         width = len(self.names)
         if is_all(index):
             return list(range(width))
-        if type(index) is str and index in self.names:
+        if type(index) is str and index:
+            if index not in self.names:
+                self.names.append(index)
+                self.columns.append(None)
             return [self.names.index(index)]
         found, new_names = positions(index, width, string_array(self.names), grow=True)
         places: list[int] = found.tolist()
@@ -79,6 +101,8 @@ class _Draft:
     def row_places(self, index: Any) -> Integers:
         """The positions of these rows, after adding the new ones, filled with NA."""
         length = len(self.rows)
+        if type(index) is int and 1 <= index <= length:
+            return np.array([index - 1])
         labels = index_labels(self.rows) if is_by_name(index) else None
         places, new_names = positions(index, length, labels, grow=True)
         if len(places) and places.min() < 0:
@@ -108,6 +132,7 @@ class _Draft:
         if column is None:
             column = take_column(value, np.full(len(self.rows), -1), has_gaps=True)
         if isinstance(column, np.ndarray) and column.dtype == value.dtype:
+            column = column.copy()
             column[rows] = value
         else:
             changed = assign_in_vector(column_value(column), rows + 1, value=column_value(value))
@@ -197,7 +222,7 @@ def assign_element(frame: pd.DataFrame, *indices: Any, value: Any) -> pd.DataFra
     if value is None:
         draft.columns[place] = None
         return draft.finished()
-    if is_listlike(value) or np.ndim(value) > 1:
+    if is_listlike(value) or getattr(value, "ndim", 0) > 1:
         columns = piece_of(value).columns
         if len(columns) != 1 or not (is_frame(value) or np.ndim(value) == 2):
             raise RError("a list, or several columns, as one column is not implemented")

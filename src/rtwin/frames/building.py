@@ -142,7 +142,8 @@ def grid_positions(shape: Sequence[int]) -> list[Array]:
 
 def joined(items: Sequence[Any], tags: Sequence[str] | None, *, as_factors: bool = False) -> Piece:
     """Arguments side by side, named and recycled as ``data.frame`` does it."""
-    pieces, names = [], []
+    pieces: list[Piece] = []
+    names: list[str] = []
     for item, tag in zip(items, tags or [""] * len(items), strict=True):
         if item is not None:
             pieces.append(piece := piece_of(item, as_factors))

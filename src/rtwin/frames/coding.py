@@ -41,8 +41,11 @@ def coded(x: VectorLike) -> Coded:
     elif is_factor(x):
         from rtwin.core.pandas_values import factor_levels
 
-        factor = getattr(x, "array", x)
+        factor: Any = getattr(x, "array", x)
         return Coded(factor.codes.astype(np.int64), factor_levels(factor), bool(factor.ordered))
+    elif type(getattr(x, "dtype", None)).__name__ == "StringDtype":
+        if strings := _coded_strings(np.asarray(x)):
+            return strings
     elif is_frame(x):
         raise RError("a data frame cannot be used as a factor: select one of its columns")
     values = as_vector(x)

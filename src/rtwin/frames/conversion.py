@@ -16,6 +16,7 @@ _DECIMAL = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
 _SPECIAL = r"[+-]?((?i:inf|infinity)|NaN|nan|0[xX][\da-fA-F.]+([pP][+-]?\d+)?)"
 _WITHOUT_WHOLE = dict.fromkeys(b"0123456789+- \t")
 _WITHOUT_DECIMAL = dict.fromkeys(b".eE")
+_SPELLED_NA = frozenset({"", "NA", "N/A", "na", "."})  # These can never pass for a value.
 _EXACT_LENGTH = 20  # A sign or point and 19 digits, which a long double holds exactly.
 
 
@@ -24,10 +25,10 @@ def converted(fields: list[str], na_strings: Collection[str], dec: str = ".") ->
     first = fields[0] if fields else ""
     if first.strip() and first not in na_strings and _typed([first], dec) is None:
         return as_text(fields, na_strings)
-    may_have_gaps = any(word in fields for word in {"", *na_strings})
-    if not may_have_gaps and (values := _typed(fields, dec)) is not None:
+    if _SPELLED_NA.issuperset(na_strings) and (values := _typed(fields, dec)) is not None:
         return values
-    present = np.array([bool(text.strip()) and text not in na_strings for text in fields], np.bool_)
+    gaps = {"", *na_strings}
+    present = np.array([text not in gaps and not text.isspace() for text in fields], np.bool_)
     known = _typed(string_array(fields)[present].tolist(), dec)
     if known is None:
         return as_text(fields, na_strings)
@@ -52,7 +53,9 @@ def as_type(fields: list[str], kind: RType, na_strings: Collection[str], dec: st
 
     def fits(values: Array) -> bool:
         found = typeof(values)
-        return found == kind or (found, kind) == ("integer", "double") or missing(values).all()
+        return (
+            found == kind or (found, kind) == ("integer", "double") or bool(missing(values).all())
+        )
 
     if fits(values := converted(words, na_strings, dec)):
         return coerce(values, kind)
@@ -66,40 +69,35 @@ def _typed(fields: list[str], dec: str) -> Array | None:
             return None
         return np.fromiter(map(_LOGICAL.__getitem__, fields), np.bool_, len(fields))
     if dec != ".":
-        if any("." in text for text in fields):
+        if "." in "".join(fields):
             return None
-        fields = [text.replace(dec, ".") for text in fields]
+        fields = "\0".join(fields).replace(dec, ".").split("\0")
     joined = "".join(fields)
     rest = joined.translate(_WITHOUT_WHOLE)
     has_blanks = " " in joined or "\t" in joined
     try:
         if not rest and not (has_blanks and any(text[-1:].isspace() for text in fields)):
-            whole = np.array(list(map(int, fields)))
-            if whole.dtype.kind == "i" and np.abs(whole).max() <= MAX_INTEGER:
-                return whole
+            whole = list(map(int, fields))
+            if min(whole) >= -MAX_INTEGER and max(whole) <= MAX_INTEGER:
+                return np.array(whole, np.int64)
         words = list(map(str.strip, fields)) if has_blanks else fields
         if rest.translate(_WITHOUT_DECIMAL):
-            return np.array(list(map(_read_number, words)))
-        return _read_decimals(words, has_exponents="e" in rest or "E" in rest)
+            return None if "NA" in words else np.array(list(map(_read_number, words)))
+        return _read_decimals(words)
     except ValueError:
         return None
 
 
-def _read_decimals(words: list[str], *, has_exponents: bool) -> Doubles:
+def _read_decimals(words: list[str]) -> Doubles:
     """`read_decimal` for many: up to 19 digits, that is to round by way of a long double."""
-    unusual = []
-    if has_exponents or max(map(len, words)) >= _EXACT_LENGTH:
-        unusual = [
-            place
-            for place, word in enumerate(words)
-            if len(word) > _EXACT_LENGTH or "e" in word or "E" in word or "." not in word
-        ]
-    usual = words.copy()
-    for place in unusual:
-        usual[place] = "0"
-    numbers = np.array(usual, np.longdouble).astype(np.float64)
-    numbers[unusual] = [_read_number(words[place]) for place in unusual]
-    return numbers
+    wide = np.array(words, np.longdouble)
+    size = np.abs(wide)
+    unusual = (size >= 1e19) | ((size < 1e-8) & (size > 0))
+    if max(map(len, words)) > _EXACT_LENGTH:
+        unusual |= np.fromiter(map(len, words), np.int64, len(words)) > _EXACT_LENGTH
+    places = np.flatnonzero(unusual)
+    wide[places] = [read_decimal(words[place]) for place in places.tolist()]
+    return wide.astype(np.float64)
 
 
 def _read_number(word: str) -> float:

@@ -37,6 +37,8 @@ def _interval_labels(breaks: list[float], digits: int, right: bool, closed: bool
             break
     else:
         return [f"Range_{number}" for number in range(1, len(breaks))]
+    if ends[0] == "-Inf" and ends[-1] == "Inf":
+        ends[-1] = " Inf"  # R pads the two to one width.
     form = "({},{}]" if right else "[{},{})"
     labels = list(map(form.format, ends, ends[1:]))
     if closed and right:

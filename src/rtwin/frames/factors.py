@@ -228,9 +228,7 @@ def coded_list(groups: Any) -> tuple[list[Coded], list[str] | None]:
     if not is_list(groups):
         return [coded(groups)], None
     items, names = list_parts(groups)
-    if not items:
-        raise RError("no factors specified")
-    return list(map(coded, items)), names
+    return list(map(coded, items or [()])), names
 
 
 def crossed(factors: Sequence[Coded], sep: str, *, drop: bool, lex_order: bool = False) -> Coded:

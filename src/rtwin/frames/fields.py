@@ -21,7 +21,10 @@ def split_rows(
             'if it was saved as "Unicode", pass fileEncoding="UTF-16"'
         )
     marks = [mark for mark in quote if mark in text and sep != "\n"]
-    outside, quoted = _without_quoted(text, sep, marks, comment if comment in text else "")
+    comment = comment if comment in text else ""
+    if sep and len(marks) == 1 and not strip and not comment:
+        text, marks = _without_idle_quotes(text, sep, marks[0])
+    outside, quoted = _without_quoted(text, sep, marks, comment)
     _check_quotes(outside, quoted, sep, marks, first_line)
     outside = _with_marked_separators(outside, sep, strip=strip)
     if quoted:
@@ -29,6 +32,15 @@ def split_rows(
         pieces[0::2], pieces[1::2] = outside.split(_QUOTED), _unquoted(quoted, sep, marks)
         outside = "".join(pieces)
     return outside.removesuffix(_ROW).split(_ROW) if outside else []
+
+
+def _without_idle_quotes(text: str, sep: str, mark: str) -> tuple[str, list[str]]:
+    """Most files quote nothing that needs it, and then the marks can simply go."""
+    pieces = text.split(mark)
+    inside = "".join(pieces[1::2])
+    if len(pieces) % 2 == 0 or sep in inside or "\n" in inside or "" in pieces[2:-1:2]:
+        return text, [mark]
+    return text.replace(mark, ""), []
 
 
 def _without_quoted(text: str, sep: str, marks: list[str], comment: str) -> tuple[str, list[str]]:
@@ -47,7 +59,11 @@ def _without_quoted(text: str, sep: str, marks: list[str], comment: str) -> tupl
 
 def _unquoted(quoted: list[str], sep: str, marks: list[str]) -> list[str]:
     escapes = {mark: mark + mark if sep else "\\" + mark for mark in marks}
-    return [stretch[1:-1].replace(escapes[stretch[0]], stretch[0]) for stretch in quoted]
+    inner = [stretch[1:-1] for stretch in quoted]
+    joined = _QUOTED.join(inner)
+    if not any(escape in joined for escape in escapes.values()):
+        return inner
+    return [text.replace(escapes[q[0]], q[0]) for text, q in zip(inner, quoted, strict=True)]
 
 
 def _check_quotes(

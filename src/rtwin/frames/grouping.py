@@ -244,7 +244,7 @@ def by(
     else:
         cells, array = list(vector), _shaped(vector, factors, titles)
         groups = array.view(_ByArray)
-        groups.__dict__.update(array.__dict__, r_class="by")
+        groups.__dict__.update(array.__dict__)
     headings = [[f"{t}: {level}" for t, level in zip(titles, cell, strict=True)] for cell in labels]
     groups.sections = list(zip(headings, cells, strict=True))
     return groups

@@ -16,12 +16,15 @@ from rtwin.core.pandas_values import (
     frame_column,
     is_tibble,
     row_names,
+    stored_column,
     stored_columns,
     take_column,
 )
 from rtwin.core.vectors import Value, as_array, as_vector, is_factor, is_frame
 from rtwin.frames.coding import as_labels
 from rtwin.frames.taking import taken
+
+_NUMBERS = (int, float, np.int64, np.float64)
 
 
 def is_by_name(index: Any) -> bool:
@@ -37,6 +40,9 @@ def is_cell_index(index: Any) -> bool:
 def column_positions(frame: pd.DataFrame, index: Any) -> Integers:
     """The columns that an index picks, counted from 0. They must all exist."""
     names = column_names(frame)
+    wanted = index if type(index) is list else [index]
+    if wanted and all(type(name) is str and name and name in names for name in wanted):
+        return np.array([names.index(name) for name in wanted])
     places: Integers = positions(index, len(names), string_array(names))[0]
     if len(places) and not (places.min() >= 0 and places.max() < len(names)):
         unknown = [name for name in as_labels(index) if name not in names and is_by_name(index)]
@@ -47,6 +53,8 @@ def column_positions(frame: pd.DataFrame, index: Any) -> Integers:
 
 def row_positions(frame: pd.DataFrame, index: Any) -> Integers:
     """The rows that an index picks, counted from 0, with -1 where there is none."""
+    if type(index) in _NUMBERS and 1 <= index <= len(frame):
+        return np.array([int(index) - 1])
     if not is_by_name(index):
         places: Integers = positions(index, len(frame), None)[0]
         beyond = places >= len(frame)
@@ -79,7 +87,7 @@ def at(frame: pd.DataFrame, *indices: Any, drop: bool | None = None) -> Value:
         place = 0 if columns is None else int(columns[0])
         if rows is None:
             return fresh(frame_column(frame, place))
-        stored = stored_columns(frame)[place]
+        stored = stored_column(frame, place)
         has_gaps = bool(np.count_nonzero(rows < 0))
         return fresh(column_value(take_column(stored, rows, has_gaps=has_gaps)))
     part = taken(frame, rows, columns)

@@ -36,7 +36,8 @@ class _Side:
         places = [known.get(key, -1) if isinstance(key, str) else int(key) for key in wanted]
         if not all(0 <= place < len(names) for place in places):
             raise RError(f"'by' must specify a uniquely valid column: {wanted} of {names[1:]}")
-        columns = [as_column(row_names(frame)) if 0 in places else None, *stored_columns(frame)]
+        labels: Stored = as_column(row_names(frame)) if 0 in places else None
+        columns = [labels, *stored_columns(frame)]
         others = [place for place in range(1, len(names)) if place not in places]
         self.length = len(frame)
         self.key_names, self.keys = [names[p] for p in places], [columns[p] for p in places]
@@ -81,13 +82,17 @@ def _matches(left: Integers, right: Integers, count: int) -> tuple[Integers, ...
 
 
 def _text_order(factors: list[Coded], rows: Integers) -> Integers:
-    """R sorts an inner join on several keys by their text."""
+    """R sorts an inner join on a factor, or on several keys, by their text."""
     codes, count = group_codes([factor._replace(codes=factor.codes[rows]) for factor in factors])
     member = np.zeros(count, np.int64)
     member[codes] = rows
     cells = zip(*(factor.levels[factor.codes[member]] for factor in factors), strict=True)
     texts = ["\r".join([text if text == text else "NA" for text in cell]) for cell in cells]
-    ranks = np.array(sorted(range(count), key=lambda i: sort_key(texts[i])), np.int64).argsort()
+    is_last = [
+        len(factors) == 1 and text != text for text in factors[0].levels[factors[0].codes[member]]
+    ]
+    order = sorted(range(count), key=lambda i: (is_last[i], sort_key(texts[i])))
+    ranks = np.array(order, np.int64).argsort()
     return ranks[codes].argsort(kind="stable")
 
 

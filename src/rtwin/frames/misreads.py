@@ -10,11 +10,12 @@ from rtwin.frames.fields import FIELD
 
 _LOOKAHEAD = 20
 _SEPARATORS = {";": '";"', "\t": r'"\t"', ",": '","', "|": '"|"'}
-_NUMBER = r"\s*[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?\s*"
+_NUMBER = re.compile(r"\s*[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?\s*", re.ASCII)
+_GAP = re.compile(r"\s*(#?n/?a|null|none|nan|[-.?*])\s*", re.IGNORECASE)
 
 
 def _is_number(text: str) -> bool:
-    return re.fullmatch(_NUMBER, text) is not None
+    return _NUMBER.fullmatch(text) is not None
 
 
 def check_separator(rows: Sequence[str], sep: str) -> None:
@@ -26,6 +27,10 @@ def check_separator(rows: Sequence[str], sep: str) -> None:
     if sep == "\n" or len(sample) < 2:
         return
     first = sample[0]
+    if FIELD not in first and len(first.split()) > 1:
+        cells = [row.split() for row in sample[1:]]
+        if all(len(row) == len(first.split()) and all(map(_is_number, row)) for row in cells):
+            raise RError('the columns seem to be separated by blanks: pass sep=""')
     for mark, spelled in _SEPARATORS.items():
         count = first.count(mark)
         if count > first.count(FIELD) and all(row.count(mark) >= count for row in sample):
@@ -56,6 +61,30 @@ def title_rows(rows: Sequence[str], *, may_be_row_names: bool) -> int:
     return 0
 
 
+def check_row_names(rows: Sequence[str], width: int, sep: str) -> None:
+    """With a header one field short R takes the first column for row names, rightly or not."""
+    for number, row in enumerate(rows[:_LOOKAHEAD], 1):
+        if row.count(FIELD) + 1 < width:
+            long = next(n for n, text in enumerate(rows, 1) if text.count(FIELD) + 1 >= width)
+            raise RError(
+                f"row {long} has {width} fields but the header and row {number} have fewer, so R "
+                "would take the first column for row names and shift the rest: quote a field "
+                "that holds the separator, or pass row_names=1 if there are row names"
+            )
+    sample = [row.replace(FIELD, sep) for row in rows[:_LOOKAHEAD]]
+    is_numbered = all(row.startswith(f"{number},") for number, row in enumerate(sample, 1))
+    if sep == "," and all(map(_is_number, sample)) and not is_numbered:
+        raise RError(
+            "the file seems to be one column with decimal commas, of which R would keep only the "
+            'decimals: pass sep=";", dec=",", or row_names=1 if there are row names'
+        )
+    if rows and all(row.endswith(FIELD) for row in rows):
+        raise RError(
+            "each row ends with a separator that the header lacks, so R would take the first "
+            "column for row names and shift the rest; pass header=False, skip=1 and col_names"
+        )
+
+
 def _notice(message: str) -> None:
     # Not an RWarning, since R gives none.
     warnings.warn(message, UserWarning, stacklevel=2)
@@ -64,30 +93,34 @@ def _notice(message: str) -> None:
 def notice_text_column(name: str, values: Array, dec: str, *, has_header: bool) -> None:
     """Say why a column of numbers came out as text, as it does in R."""
     sample = [text for text in values[:200].tolist() if isinstance(text, str) and text.strip()]
+    if sample and all(text.strip().lower() in ("true", "false") for text in sample):
+        _notice(
+            f"column '{name}' is read as text, since R does not take {sample[0]!r} for a logical "
+            f"value; pass colClasses={{'{name}': 'logical'}}"
+        )
     if not any(map(_is_number, sample[:3])):
         return
     odd = [text for text in sample if not _is_number(text)]
     other = "," if dec == "." else "."
     if not odd and (example := next((text for text in sample if other in text), None)):
-        _notice(
-            f"column '{name}' is read as text, since it holds {example!r}; "
-            f'if that is a decimal mark, pass dec="{other}"'
-        )
+        advice = f'if "{other}" is its decimal mark, pass dec="{other}"'
     elif len(sample) > 2 and odd == sample[:1] and not has_header:
-        _notice(
-            f"column '{name}' is read as text, since it starts with {odd[0]!r}; pass header=True"
-        )
-    elif odd and all(re.fullmatch(r"(?i)\s*(#?n/?a|null|none|nan|[-.?*])\s*", t) for t in odd):
-        _notice(
-            f"column '{name}' is read as text, since it holds {odd[0]!r}; "
-            f"if that means a missing value, pass na_strings={sorted({'NA', *odd})}"
-        )
+        example, advice = odd[0], "if that is its name, pass header=True"
+    elif odd and (
+        all(map(_GAP.fullmatch, odd)) or (len(set(odd)) <= 2 and len(sample) >= 4 * len(odd))
+    ):
+        example = odd[0]
+        advice = f"if that means a missing value, pass na_strings={sorted({'NA', *odd})}"
+    else:
+        return
+    _notice(f"column '{name}' is read as text, since it holds {example!r}; {advice}")
 
 
 def notice_empty_rows(rows: Sequence[str], width: int) -> None:
     """Spreadsheets save an emptied row as bare separators, which R reads as a row of NA."""
-    if width > 1 and (count := rows.count(FIELD * (width - 1))):
-        first = rows.index(FIELD * (width - 1))
+    if width > 1 and any(map(str.isspace, rows)):  # FIELD counts as a blank.
+        empty = [place for place, row in enumerate(rows) if row.isspace()]
+        first, count = empty[0], len(empty)
         trailing = first + count == len(rows)
         advice = f"pass nrows={first} to leave them out" if trailing else "`subset` can drop them"
         _notice(f"{count} empty row(s), from row {first + 1}, are kept as R keeps them; {advice}")

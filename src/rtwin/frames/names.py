@@ -1,5 +1,6 @@
 """R's rules for the names of columns and rows."""
 
+import functools
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -29,6 +30,7 @@ def unique_names(names: Iterable[str], sep: str = ".") -> list[str]:
     return listed
 
 
+@functools.lru_cache(maxsize=1024)
 def _syntactic(name: Any) -> str:
     if not isinstance(name, str):
         return "NA."

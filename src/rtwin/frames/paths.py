@@ -37,7 +37,7 @@ def file_exists(*paths: VectorLike) -> Value:
 @public("bits")
 def dir_exists(paths: VectorLike) -> Value:
     """Whether each folder exists."""
-    found = [bool(name) and Path(name).expanduser().is_dir() for name in _paths(paths)]
+    found = [os.path.isdir(os.path.expanduser(name)) for name in _paths(paths)]  # noqa: PTH111, PTH112
     return result(np.array(found, np.bool_))
 
 
@@ -82,7 +82,12 @@ def list_files(
 @functools.cache
 def _session_folder(process: int) -> str:
     folder = temporary.mkdtemp(prefix="rtwin-")
-    atexit.register(lambda: os.getpid() == process and shutil.rmtree(folder, ignore_errors=True))
+
+    @atexit.register
+    def remove() -> None:
+        if os.getpid() == process:  # and not in a forked child
+            shutil.rmtree(folder, ignore_errors=True)
+
     return folder
 
 
@@ -96,6 +101,12 @@ def tempdir() -> str:
 def tempfile(pattern: str = "file", tmpdir: str | None = None, fileext: str = "") -> str:
     """A name for a new file, by default in `tempdir`."""
     return f"{tmpdir or tempdir()}{os.sep}{pattern}{uuid.uuid4().hex[:12]}{fileext}"
+
+
+@public("own")
+def url(description: str) -> str:
+    """The address as it is: the readers take one wherever they take a path."""
+    return description
 
 
 @public("own")

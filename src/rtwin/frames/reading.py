@@ -21,7 +21,7 @@ from rtwin.frames.text_files import File, source_text
 
 # R finds the number of columns in this many lines.
 _HEAD = 5
-_TYPES: dict[str, RType] = {"numeric": "double"} | {kind: kind for kind in TYPE_ORDER}
+_TYPES: dict[str, RType] = {"numeric": "double", **{kind: kind for kind in TYPE_ORDER}}
 
 
 @public("bits")
@@ -79,11 +79,8 @@ def read_table(
     names = ["row.names"] * has_row_names + (syntactic_names(names) if check_names else names)
     body = rows[header:] if nrows <= 0 else rows[header : header + int(nrows)]
     fields = _columns(body, width, fill=not blank_lines_skip if fill is None else fill)
-    if has_row_names and row_names is ... and body and not any(fields[-1]):
-        raise RError(
-            "each row ends with a separator that the header lacks, so R would take the first "
-            "column for row names and shift the rest; pass header=False, skip=1 and col_names"
-        )
+    if has_row_names and row_names is ... and sep:
+        misreads.check_row_names(body, width, sep)
     misreads.notice_empty_rows(body, width)
     classes = _column_classes(colClasses, names)
     if has_row_names and not isinstance(classes[0], str):

@@ -72,6 +72,8 @@ def subset(x: Any, subset: Any = None, select: Any = None, drop: bool = False) -
 
     if is_function(select):
         names = x.columns if is_frame(x) else dimnames_of(x)[1]
+        if names is None:
+            raise RError("a function as 'select' needs a matrix with column names")
         select = select(Fields((str(name), place) for place, name in enumerate(names, 1)))
     every = slice(None)
     return at(

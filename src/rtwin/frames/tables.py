@@ -88,7 +88,9 @@ def table(
         raise RError("nothing to tabulate")
     if len(items) == 1 and type(items[0]) is not np.ndarray and is_listlike(items[0]):
         inner, names = _list_items(items[0])
-        items, titles = list(inner), names or [f"{titles[0]}.{i + 1}" for i in range(len(inner))]
+        if inner:
+            items = list(inner)
+            titles = names or [f"{titles[0]}.{i + 1}" for i in range(len(inner))]
     if dnn is not None:
         titles = as_labels(dnn)
         if len(titles) != len(items):

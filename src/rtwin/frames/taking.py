@@ -1,5 +1,7 @@
 """Parts of a data frame, by position from 0, with the row names that R gives them."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 

@@ -152,7 +152,8 @@ def _write_separated(x: Any, file: File, sep: str, dec: str, arguments: dict[str
             warn(f"attempt to set '{name.replace('_', '.')}' ignored")
     header = True if arguments.get("row_names") is False else NA
     fixed = {"append": False, "col_names": header, "sep": sep, "dec": dec, "qmethod": "double"}
-    write_table(x, file, **arguments | fixed)
+    arguments.update(fixed)
+    write_table(x, file, **arguments)
 
 
 @public("text")

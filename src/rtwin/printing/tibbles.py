@@ -75,7 +75,9 @@ def _pillar(name: str, column: Any) -> _Pillar:
         for text in texts
         if isinstance(text, str)
     )
-    cells = [encode_string(text, quote=quote, na=" " * quote + "<NA>") for text in texts]
+    cells = [encode_string(text, quote=quote, na="<NA>") for text in texts]
+    if quote and widest(cells) > len("<NA>"):
+        cells = [cell if cell.startswith('"') else " " + cell for cell in cells]
     return _Pillar(title, kind, cells, False, min(widest(cells), _MIN_CHARS))
 
 

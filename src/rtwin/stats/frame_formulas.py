@@ -17,7 +17,7 @@ from rtwin.frames.coding import Coded, cell_codes, group_rows, without_unused
 from rtwin.frames.tables import as_table_of, cell_counts, counted_levels, is_table
 from rtwin.stats.formulas.factors import Factor
 from rtwin.stats.formulas.frame import ModelFrame, build_frame
-from rtwin.stats.formulas.syntax import is_formula
+from rtwin.stats.formulas.syntax import is_formula, parse_formula, variable_names
 
 
 def _as_data(data: Any) -> Any:
@@ -122,6 +122,7 @@ def aggregate(
         x, by = by, x
     if is_formula(x):
         source = _as_data(by if data is None else data)
+        x = _with_dot_spelled_out(x, source)
         frame = build_frame(
             x, source, env=env, subset=subset, na_action=na_action, drop_unused_levels=False
         )
@@ -140,6 +141,20 @@ def aggregate(
             values = values._replace(names=_response_names(x) if np.ndim(x) == 2 else ["x"])
     keys = Piece(titles, list(map(stored_vector, groups)), values.length)
     return aggregated(values, keys, lambda group: function(group, *arguments, **named), drop=drop)
+
+
+def _with_dot_spelled_out(formula: str, data: Any) -> str:
+    """On the left, a dot stands for all columns that the right does not use."""
+    left, _, right = formula.partition("~")
+    if left.strip() != "." or data is None:
+        return formula
+    used = set(variable_names(parse_formula(formula).rhs))
+    quoted = [
+        name.replace("\\", "\\\\").replace("`", "\\`")
+        for name in map(str, data)
+        if name not in used
+    ]
+    return f"cbind(`{'`, `'.join(quoted)}`) ~{right}"
 
 
 def _listed(items: Any) -> list[Any]:
