@@ -73,25 +73,32 @@ class Child:
         except (EOFError, ConnectionError):
             raise self._ended() from None
         except BaseException:
-            self.close()
+            self._kill()
             raise
         return Reply(message, self._take(self._out), self._take(self._err))
 
-    def close(self) -> int | None:
-        """Kill the child and all that it started. Return its exit status, if known."""
+    def close(self) -> None:
+        """Have the server kill the child and all that it started, without waiting for that."""
+        if not self.closed:
+            self.closed = True
+            with contextlib.suppress(OSError):  # Closing is not enough if this process has forked.
+                self._lifeline.shutdown(socket.SHUT_RDWR)
+            self._lifeline.close()
+            self._channel.close()
+            os.close(self._out)
+            os.close(self._err)
+
+    def _kill(self) -> int | None:
+        """Close, and wait until the child is gone. Return its exit status, if known."""
         if self.closed:
             return None
-        self.closed = True
         with contextlib.suppress(OSError):
             self._lifeline.shutdown(socket.SHUT_WR)
         status = self._hear()
         if status is None and self.pid is not None:  # The server is gone and cannot do it.
             with contextlib.suppress(OSError):
                 os.killpg(self.pid, signal.SIGKILL)
-        self._lifeline.close()
-        self._channel.close()
-        os.close(self._out)
-        os.close(self._err)
+        self.close()
         return status
 
     def _wait_for_answer(self, timeout: float) -> None:
@@ -128,7 +135,7 @@ class Child:
         return int(forking.NUMBER.unpack(data)[0])
 
     def _ended(self, reason: str | None = None) -> ProcessEndedError:
-        status = self.close()
+        status = self._kill()
         if reason is None:
             last_words = self._take(self._err).strip()[-_KEPT_BYTES:]
             reason = _describe_exit(status) + (f": {last_words}" if last_words else "")

@@ -1,6 +1,5 @@
 """The host's handle on a twin that runs in a process of its own."""
 
-import contextlib
 import os
 import pickle
 import sys
@@ -53,19 +52,24 @@ class PythonSide:
     def __init__(self, server: TwinServer, plan: Plan, seed: int, settings: Settings) -> None:
         self._server = server
         self._child = server.fork()
-        self._timeout = DEFAULT_TIMEOUT
+        self._timeout = settings.timeout
         paths = plan.python_path.absolute(), plan.r_path.absolute().parent
         search = [str(Path(entry).absolute()) for entry in sys.path]
-        self.call("begin", *paths, seed, search, settings.figures)
-        self._timeout = settings.timeout
+        self._beginning = False
+        self.start("begin", *paths, seed, search, settings.figures)
+        self._beginning = True  # R can start meanwhile.
 
     def start(self, method: str, *arguments: object) -> None:
+        if self._beginning:
+            self._beginning = False
+            self.finish(DEFAULT_TIMEOUT)
         self._child.send(pickle.dumps((method, arguments), protocol=5))
 
-    def finish(self) -> tuple[Any, str]:
+    def finish(self, timeout: float | None = None) -> tuple[Any, str]:
         """The method's result, and what the twin printed."""
-        reply = self._child.receive(self._timeout)
-        result, failure = pickle.loads(reply.message)
+        reply = self._child.receive(timeout or self._timeout)
+        result, failure, libraries = pickle.loads(reply.message)
+        self._server.preload(libraries)
         if failure is not None:
             raise TwinError(failure)
         return result, reply.text
@@ -73,10 +77,6 @@ class PythonSide:
     def call(self, method: str, *arguments: object) -> Any:
         self.start(method, *arguments)
         return self.finish()[0]
-
-    def share_libraries(self) -> None:
-        with contextlib.suppress(OracleError):
-            self._server.preload(self.call("libraries"))
 
     def close(self) -> None:
         self._child.close()

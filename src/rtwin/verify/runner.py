@@ -1,11 +1,11 @@
 """Verify pairs: choose each one's R, start the two sides, and collect the results."""
 
-import contextlib
 import dataclasses
 import threading
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 from rtwin.documents import DocumentError
@@ -17,7 +17,7 @@ from rtwin.verify.lockstep import Lockstep
 from rtwin.verify.pairs import Pair
 from rtwin.verify.plan import Plan, make_plan
 from rtwin.verify.python_side import PythonSide, TwinServer
-from rtwin.verify.r_side import LiveR, ReplayedR, RSide
+from rtwin.verify.r_side import LiveR, ReplayedR
 from rtwin.verify.results import ChunkResult, DocumentResult, Report
 from rtwin.verify.settings import DEFAULT_SEED, Settings, SetupError
 
@@ -45,7 +45,7 @@ def verify_pairs(
     work = [(pair, each) for each in settings.for_each_r() for pair in pairs]
     verifier = Verifier(listener)
     # The verifier closes first, so that on Ctrl-C the threads find their processes gone.
-    with ThreadPoolExecutor(settings.jobs) as pool, contextlib.closing(verifier):
+    with ThreadPoolExecutor(settings.jobs) as pool, closing(verifier):
         run = pool.map if settings.jobs > 1 else map
         try:
             return Report(list(run(lambda item: verifier.verify(*item), work)))
@@ -95,15 +95,22 @@ class Verifier:
                 plan.r_path, f"it is of seed {recorded.seed}, not {settings.seed}"
             )
         result.source, result.seed = f"a recording of R {recorded.r['version']}", recorded.seed
-        self._walk(plan, ReplayedR(recorded, plan.r_path), recorded.seed, settings, result)
+        with closing(PythonSide(self._twins, plan, recorded.seed, settings)) as twin:
+            r = ReplayedR(recorded, plan.r_path)
+            self._walk(plan, Lockstep(plan, r, twin, recording=False), result)
 
     def _live(self, plan: Plan, settings: Settings, result: DocumentResult) -> None:
         runtime = self._runtime(plan, settings, result)
         seed = DEFAULT_SEED if settings.seed is None else settings.seed
         result.source, result.seed = runtime.name, seed
-        with contextlib.closing(LiveR(self._server(runtime), plan, seed, settings)) as r:
+        server = self._server(runtime)
+        with (
+            closing(PythonSide(self._twins, plan, seed, settings)) as twin,
+            closing(LiveR(server, plan, seed, settings)) as r,
+        ):
             began = time.time_ns()
-            lockstep = self._walk(plan, r, seed, settings, result)
+            lockstep = Lockstep(plan, r, twin, recording=settings.mode == "record")
+            self._walk(plan, lockstep, result)
             if lockstep.needed_whole is None:
                 return
             if lockstep.r_failed:
@@ -115,17 +122,11 @@ class Verifier:
         recording.save(recorded, plan, lockstep.needed_whole)
         result.notes.append(f"Recorded R's answers in {stored.recording_path(plan.r_path)}.")
 
-    def _walk(
-        self, plan: Plan, r: RSide, seed: int, settings: Settings, result: DocumentResult
-    ) -> Lockstep:
-        with contextlib.closing(PythonSide(self._twins, plan, seed, settings)) as twin:
-            lockstep = Lockstep(plan, r, twin, recording=settings.mode == "record")
-            for step in plan.steps:
-                self._listener.chunk_started(result, step.label)
-                result.chunks.append(lockstep.run(step))
-                self._listener.chunk_finished(result, result.chunks[-1])
-            twin.share_libraries()
-        return lockstep
+    def _walk(self, plan: Plan, lockstep: Lockstep, result: DocumentResult) -> None:
+        for step in plan.steps:
+            self._listener.chunk_started(result, step.label)
+            result.chunks.append(lockstep.run(step))
+            self._listener.chunk_finished(result, result.chunks[-1])
 
     def _runtime(self, plan: Plan, settings: Settings, result: DocumentResult) -> Runtime:
         """R with the packages that the document names or, failing that, the configured ones."""

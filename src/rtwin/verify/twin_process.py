@@ -46,7 +46,6 @@ class Twin:
         self._fingerprints: dict[str, bytes] = {}
         self._seed = seed % 2**32
         self._pictures = Pictures(keep=figures)
-        self._preloaded = set(sys.modules)
         sys.argv = [str(path)]
         sys.path[:] = [str(path.parent), *search]
         sys.dont_write_bytecode = True
@@ -137,11 +136,6 @@ class Twin:
         self.set_generator(self._state)
         return runs
 
-    def libraries(self) -> list[str]:
-        """What this twin had to import, and the server could load once for all later twins."""
-        loaded = (name for name in list(sys.modules) if name not in self._preloaded)
-        return [name for name in loaded if name.partition(".")[0] in _WORTH_PRELOADING]
-
 
 def _generator_state() -> State:
     return random_seed().astype(np.int32)
@@ -222,9 +216,11 @@ def _fresh_seeds(names: dict[str, Any], seed: int) -> Iterator[None]:
 def _start_session(_scratch: str) -> forking.Handler:
     twin = Twin()
     stdout = sys.stdout
+    known_modules = len(sys.modules)
     warnings.simplefilter("always", RWarning)
 
     def answer(request: bytearray) -> bytes:
+        nonlocal known_modules
         method, arguments = pickle.loads(request)
         reply: tuple[object, str | None]
         try:
@@ -233,7 +229,10 @@ def _start_session(_scratch: str) -> forking.Handler:
             reply = None, f"{type(error).__name__}: {error}"
         with contextlib.suppress(ValueError):  # The twin may have closed it.
             stdout.flush()
-        return pickle.dumps(reply, protocol=5)
+        # What the twin had to import, the server can load once for all later twins.
+        imported, known_modules = list(sys.modules)[known_modules:], len(sys.modules)
+        libraries = [name for name in imported if name.partition(".")[0] in _WORTH_PRELOADING]
+        return pickle.dumps((*reply, libraries), protocol=5)
 
     return answer
 

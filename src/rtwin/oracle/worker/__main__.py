@@ -29,7 +29,7 @@ def _start_r() -> None:
         return start(interactive=False, _want_setcallbacks=False, _c_stack_limit=stack_limit)
 
     embedded._initr = start_as_script
-    embedded.set_initoptions(("rtwin", "--slave", "--vanilla"))
+    embedded.set_initoptions(("rtwin", "--slave", "--vanilla", "--min-nsize=1M"))
     rinterface.initr()
 
 

@@ -2,10 +2,22 @@
 
 document <- new.env()
 
-begin_document <- function(seed, with_figures) {
+# The server runs this once.
+prepare_for_documents <- function() {
   prepend_code("base", "readline", quote(stop("readline() waits for input, and there is none")))
   # R Markdown and Quarto change knitr's own default in this way.
   setHook(packageEvent("knitr", "onLoad"), function(...) knitr::opts_chunk$set(error = FALSE))
+  # R loads each function on first use. A rehearsal does that once for all sessions.
+  begin_document(1, FALSE)
+  sink(nullfile())
+  rehearsal <- "x <- rnorm(9); summary(x); c(mean(x), sd(x)); cat(paste(sapply(x, format)))"
+  respond(serialize(list("run_chunk", rehearsal, FALSE, TRUE), NULL))
+  sink()
+  rm(list = ls(globalenv(), all.names = TRUE), envir = globalenv())
+  plot_log$calls <- NULL
+}
+
+begin_document <- function(seed, with_figures) {
   if (with_figures) keep_figures()
   document$variables <- list()
   take_plot_calls()

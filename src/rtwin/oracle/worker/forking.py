@@ -8,6 +8,7 @@ group, removes its scratch folder and answers with the exit status.
 from __future__ import annotations
 
 import contextlib
+import gc
 import os
 import selectors
 import shutil
@@ -91,6 +92,7 @@ def _fork(
     start_session: Callable[[str], Handler], descriptors: list[int], private: list[socket.socket]
 ) -> tuple[int, str]:
     scratch = tempfile.mkdtemp(prefix="rtwin-")
+    gc.freeze()  # A collection in the child would copy the memory that it shares with us.
     pid = os.fork()
     if pid == 0:
         for connection in private:

@@ -11,6 +11,9 @@ prepare_server <- function() {
     if (is.function(private[[name]])) private[[name]] <- compiler::cmpfun(private[[name]])
   }
   watch_plots()
+  prepare_for_documents()
+  # A collection in a session would copy most of the memory that it shares with the server.
+  gc()
   invisible()
 }
 
