@@ -260,3 +260,23 @@ title(sub = substitute(mu == m, list(m = n)))
 curve(dnorm(x, sd = n), -1, 1, add = TRUE)
 h <- hist(c(1, 2, 2, 3), plot = FALSE)
 h$counts
+
+## ---- unforced-arguments
+make <- function(n) function() n
+made <- list()
+for (i in 1:2) made[[i]] <- make(i)
+made[[1]]()
+
+## ---- data-names
+heads <- 61; p0 <- 0.4
+prop.test(heads, 100); prop.test(heads, 100, p = p0); binom.test(heads, 100)
+oneway.test(extra ~ group, data = sleep)
+ks.test(c(0.1, 0.5, 0.7), "punif")
+cor.test(cars$speed, cars$dist)
+
+## ---- options
+old <- options(digits = 3, stringsAsFactors = FALSE, my.option = 1)
+pi; getOption("my.option")
+options(old)
+pi
+if (FALSE) {} else {}

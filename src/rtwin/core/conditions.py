@@ -21,6 +21,12 @@ class RWarning(UserWarning):
 
 def warn(reason: str) -> None:
     """Issue an `RWarning` that points at the user's line, however deep in rtwin it arose."""
+    from rtwin.core.options import OPTIONS
+
+    if OPTIONS["warn"] >= 2:
+        raise RError(f"(converted from warning) {reason}")
+    if OPTIONS["warn"] < 0:
+        return
     frame, depth = sys._getframe(), 1
     while frame.f_back and frame.f_code.co_filename.startswith(_PACKAGE_FOLDER):
         frame, depth = frame.f_back, depth + 1

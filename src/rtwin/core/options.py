@@ -11,6 +11,7 @@ OPTIONS: dict[str, Any] = {
     "digits": 7,
     "width": 80,
     "scipen": 0,
+    "warn": 0,
     "max_print": 99999,
     "show_signif_stars": True,
     "contrasts": ("contr.treatment", "contr.poly"),
@@ -19,6 +20,15 @@ OPTIONS: dict[str, Any] = {
 }
 DEFAULTS = dict(OPTIONS)
 
+# R's options that would change results, at the only values that rtwin has. As in R, any other
+# name is merely stored.
+_FIXED = {
+    "OutDec": ".",
+    "na_action": "na.omit",
+    "stringsAsFactors": False,
+    "show_coef_Pvalues": True,
+    "useFancyQuotes": True,
+}
 _WHOLE_RANGES = {
     "digits": (0, 22),
     "width": (10, 10000),
@@ -28,8 +38,8 @@ _WHOLE_RANGES = {
 
 
 def _checked(name: str, value: Any) -> Any:
-    if name not in OPTIONS:
-        raise RError(f"option '{name}' is not implemented; the options are {', '.join(OPTIONS)}")
+    if name in _FIXED and value != _FIXED[name]:
+        raise RError(f"option '{name}' is implemented only as {_FIXED[name]!r}")
     if name not in _WHOLE_RANGES:
         return value
     lowest, highest = _WHOLE_RANGES[name]
@@ -41,14 +51,16 @@ def _checked(name: str, value: Any) -> Any:
 
 
 @public("own")
-def options(saved: Mapping[str, Any] | None = None, /, **changes: Any) -> dict[str, Any]:
+def options(saved: Mapping[str, Any] | str | None = None, /, **changes: Any) -> dict[str, Any]:
     """Set ``digits``, ``width``, ``scipen`` and other options, and return their old values.
 
-    Pass that result back to restore them. With no arguments, return every option.
+    Pass that result back to restore them. A name alone asks for one option, and nothing for all.
     """
+    if isinstance(saved, str):
+        return {saved: getOption(saved)}
     wanted = {name.replace(".", "_"): value for name, value in {**(saved or {}), **changes}.items()}
     checked = {name: _checked(name, value) for name, value in wanted.items()}
-    previous = {name: OPTIONS[name] for name in checked or OPTIONS}
+    previous = {name: getOption(name) for name in checked or OPTIONS}
     OPTIONS.update(checked)
     return previous
 
@@ -56,4 +68,5 @@ def options(saved: Mapping[str, Any] | None = None, /, **changes: Any) -> dict[s
 @public("own")
 def getOption(x: str, default: Any = None) -> Any:
     """The value of one option."""
-    return OPTIONS.get(x.replace(".", "_"), default)
+    name = x.replace(".", "_")
+    return OPTIONS.get(name, _FIXED.get(name, default))

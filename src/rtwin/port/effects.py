@@ -1,11 +1,13 @@
 """Where the order of evaluation shows, and which values R prints at its top level."""
 
+import collections
 import enum
 from collections.abc import Iterator, Sequence
 
 from rtwin.port import library
 from rtwin.port.facts import Facts
 from rtwin.port.rewrite import NOTHING
+from rtwin.port.scopes import mentioned_names
 from rtwin.port.syntax import (
     ASSIGNMENTS,
     LOOPS,
@@ -18,6 +20,7 @@ from rtwin.port.syntax import (
     UntranslatableError,
     children,
     is_call,
+    target_of,
     walk,
 )
 
@@ -28,7 +31,7 @@ _WITH_EFFECT = frozenset(
 _PASS_ON = ("suppressWarnings", "suppressMessages", "return", "try")
 _INVISIBLE = frozenset(
     "plot curve axis legend qqnorm qqplot layout matplot persp pairs contour image stripchart "  # noqa: SIM905
-    "biplot print warning load attach detach data rm palette dir.create unlink rug".split()
+    "biplot print warning load attach detach data rm palette dir.create unlink rug grid".split()
 )
 # Invisible unless they are told not to plot.
 _PLOTTING = ("hist", "boxplot", "barplot", "acf", "pacf", "ccf")
@@ -49,6 +52,9 @@ class Effects:
         self._known: dict[Node, bool] = {}
         self._open: set[Function] = set()
         calls = [node for chunk in chunks for node in walk(chunk) if isinstance(node, Call)]
+        targets = collections.Counter(target_of(node) for node in calls)
+        looped = {target_of(node) for node in calls if node.name == "for"}
+        self._reassigned = looped | {name for name, count in targets.items() if count > 1}
         # Parameters that get a promise from some call.
         self.lazy = {pair for node in calls for pair in self._late_arguments(node)}
 
@@ -79,18 +85,27 @@ class Effects:
         """Like `has_effect`, but merely naming or making a function has none."""
         return not isinstance(node, Symbol | Function) and self.has_effect(node)
 
+    def may_change(self, node: Node | None) -> bool:
+        """Whether the code reads a variable that is set more than once."""
+        return node is not None and not self._reassigned.isdisjoint(mentioned_names(node))
+
     def _late_arguments(self, node: Call) -> Iterator[tuple[Function, str]]:
         """Arguments with effects, unless the function needs them first of all and in this order."""
         function = self._facts.own_function(node)
-        if function is None or not any(map(self.runs_effect, node.values)):
+        if function is None:
             return
         try:
             matched = library.match_arguments(node.arguments, function.names)
         except UntranslatableError:
             return
-        pairs = zip(matched, node.arguments, strict=True)
+        pairs = list(zip(matched, node.arguments, strict=True))
+        for name, argument in pairs:
+            if name and self.may_change(argument.value) and _is_only_captured(function, name):
+                yield function, name
         pending = [name for name, argument in pairs if name and self.runs_effect(argument.value)]
         is_reordered = any(a.name for a in node.arguments[:-1]) and len(pending) > 1
+        if not pending:
+            return
         if (is_reordered and not all(a.name for a in node.arguments)) or not self._forces(
             function.body, list(pending)
         ):
@@ -152,6 +167,17 @@ class Effects:
         ways = {way for part in [function.body, *exits] for way in self.shown(part)}
         self._open.remove(function)
         return ways
+
+
+def _is_only_captured(function: Function, name: str) -> bool:
+    """Whether a parameter is first read by the function that this one returns."""
+    statements = function.body.statements if isinstance(function.body, Block) else []
+    last = statements[-1].node if statements else function.body
+    last = (
+        last.values[0] if isinstance(last, Call) and last.name == "return" and last.values else last
+    )
+    read = [n.name for n in walk(function.body, into_functions=False) if isinstance(n, Symbol)]
+    return isinstance(last, Function) and name in mentioned_names(last) and name not in read
 
 
 def _is_effectful(name: str) -> bool:

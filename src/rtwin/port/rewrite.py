@@ -121,9 +121,10 @@ def _namespace(node: Call) -> Node:
 def _pipe(node: Call) -> Node:
     """magrittr's pipe: the left side is the first argument, or stands where a dot does."""
     left, right = node.values
-    right = right if isinstance(right, Call) and right.name != "::" else Call(right, [])
     if isinstance(right, Block) or is_call(right, "("):
         raise UntranslatableError("a pipe into a block is not translated")
+    if not isinstance(right, Call) or right.name == "::":
+        right = Call(right, [])
     dots = [n for n in walk(right) if isinstance(n, Symbol) and n.name == "."]
     direct = [argument for argument in right.arguments if argument.value in dots]
     in_formulas = [n for f in walk(right) if is_call(f, "~") for n in walk(f) if n in dots]

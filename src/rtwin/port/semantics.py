@@ -51,7 +51,7 @@ _SEES_COLUMNS = {
     "subset": ("x", ("subset",)),
     "transform": ("_data", (None,)),
 }
-_MODEL_COLUMNS = ("data", ("weights", "subset", "offset"))
+_MODEL_COLUMNS = ("data", ("weights", "subset", "offset", "col", "pch", "bg", "cex", "labels"))
 _NATIVE, _NEVER = {Plan.NATIVE}, set[Plan]()
 
 

@@ -44,9 +44,9 @@ parse_tree <- function(code) {
       add("function", label, children = length(x[[2L]]) + 1)
       return(visit_all(c(as.list(x[[2L]]), list(x[[3L]]))))
     }
-    # Text is kept for what may become a formula or a label, which holds no block.
-    is_short <- !any(c("{", "<-", "=") %in% all.names(x))
-    add("call", label, if (is_short) deparsed(x) else "", children = length(x))
+    # Text is kept for whatever may become a formula or a label.
+    is_statement <- is.symbol(x[[1L]]) && as.character(x[[1L]]) %in% c("<-", "=", "for", "while")
+    add("call", label, if (is_statement) "" else deparsed(x), children = length(x))
     visit_all(as.list(x))
   }
   visit_block(expressions, attr(expressions, "srcref"), "", c(0, Inf))

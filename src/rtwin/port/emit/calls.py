@@ -59,7 +59,8 @@ def own_call(context: Context, node: Call) -> ast.expr:
 def _own_argument(context: Context, function: Function | None, item: _Passed) -> ast.expr:
     value = item.argument.value
     assert value is not None
-    if (function, item.parameter) in context.effects.lazy and context.effects.runs_effect(value):
+    is_timed = context.effects.runs_effect(value) or context.effects.may_change(value)
+    if is_timed and (function, item.parameter) in context.effects.lazy:
         return nodes.library("Promise", _later(context, value))
     return _dots(context) if library.is_dots(item.argument) else context.expression(value)
 

@@ -10,12 +10,6 @@ from rtwin.port.syntax import Argument, Call, Node, Symbol, UntranslatableError,
 _NAMED_BY_VARIABLE = ("cbind", "rbind", "table")
 _NAMED_BY_CODE = ("data.frame", "tibble")
 _COMPARING_MODELS = ("AIC", "BIC")
-_SECOND_SAMPLE = {
-    "binom.test": "n",
-    "kruskal.test": "g",
-    "bartlett.test": "g",
-    "pairwise.t.test": "g",
-}
 _CALLS_IN_RESULT = ("lm", "glm", "aov", "nls", "density", "ecdf", "prcomp")
 
 
@@ -71,24 +65,33 @@ def _captions(
     parameter = next((name for name in ("data_name", "xname") if name in member.formals), None)
     if parameter is None or node.name == "curve":
         return {}
-    if has_formula or "formula" in member.formals:
+    if not member.module.startswith("rtwin.stats.htests"):
+        data = given.get("data") if has_formula else first
         return (
-            {parameter: text_of(given["data"])}
-            if "data" in given and "formula" in member.formals
+            {parameter: text_of(data)}
+            if data and not ("data" in given and "formula" not in member.formals)
             else {}
         )
-    if node.name == "prop.test" and "n" in given:
-        return {parameter: f"{text_of(first)} out of {text_of(given['n'])}"}
-    second = given.get(_SECOND_SAMPLE.get(node.name, "y"))
-    is_pair = second is not None and facts.kind(second).mode not in (
+    return {} if has_formula else {parameter: _tested_data(facts, node, first, given)}
+
+
+def _tested_data(facts: Facts, node: Call, first: Node, given: dict[str, Node]) -> str:
+    """What a hypothesis test prints after "data:"."""
+    second = next((given[name] for name in ("y", "g", "n") if name in given), None)
+    names_distribution = node.name == "ks.test" and facts.kind(second).mode in (
         "function",
-        "character" * (node.name == "ks.test"),
+        "character",
     )
-    return {
-        parameter: f"{text_of(first)} and {text_of(second)}"
-        if second and is_pair
-        else text_of(first)
-    }
+    if second is None or names_distribution:
+        text = text_of(first)
+    else:
+        text = (
+            f"{text_of(first)} {'out of' if node.name == 'prop.test' else 'and'} {text_of(second)}"
+        )
+    if node.name == "prop.test" and "p" in given:
+        noun = "probability" if facts.kind(given["p"]).is_single else "probabilities"
+        text += f", null {noun} {text_of(given['p'])}"
+    return text
 
 
 def _axis_titles(facts: Facts, given: dict[str, Node]) -> dict[str, str | list[str]]:

@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import warnings
 from collections.abc import Callable
 
 from rtwin.port.effects import Shown
@@ -84,6 +85,8 @@ def write_line(context: Context, statement: Statement, sink: Sink) -> None:
         with context.apart() as written, context.names.statement():
             functions.fill_defaults(context, statement.node)
             context.statement(statement.node, sink)
+        if not context.scopes and not context.loop_depth:
+            _check_python(written)
     except UntranslatableError as error:
         if not statement.source:
             raise
@@ -97,6 +100,15 @@ def write_line(context: Context, statement: Statement, sink: Sink) -> None:
         note = nodes.comments(statement.beside, beside=bool(is_simple))[:1]
         written = written + note if is_simple else note + written
     context.out += written
+
+
+def _check_python(statements: list[ast.stmt]) -> None:
+    """R allows what Python does not, such as ``return`` inside an argument."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            compile(nodes.source(statements), "port", "exec")
+    except SyntaxError as error:
+        raise UntranslatableError(f"the translation is not Python: {error.msg}") from None
 
 
 def _assignment(context: Context, node: Call, sink: Sink) -> None:
