@@ -128,7 +128,7 @@ def legend(
     merged = has_lines and (pch is not None if merge is None else merge)
     key_width = has_boxes * 0.8 * char + has_lines * (seg_len - 0.7 * merged) * char
     widest, tallest = _extent(labels, em)
-    if np.size(text_width) > 1 or text_width != text_width:
+    if np.size(np.asarray(text_width)) > 1 or text_width != text_width:
         raise RError("'text.width' must be one number; a width for each column is not implemented")
     if text_width is not None:
         widest = abs(text_width * (frame.plot[1] - frame.plot[0]) / (frame.usr[1] - frame.usr[0]))
