@@ -34,7 +34,7 @@ class Link:
 
 def _exp(values: Doubles) -> Doubles:
     """NumPy's is faster, but only C's gives R's last bit, which shows when a small fit diverges."""
-    return exp(values) if 1 < len(values) <= _EXACT_ROWS else np.exp(values)  # type: ignore[no-any-return]
+    return exp(values) if 1 < len(values) <= _EXACT_ROWS else np.exp(values)
 
 
 def _logistic(eta: Doubles) -> Doubles:
@@ -262,5 +262,6 @@ def as_family(family: Any) -> Family:
     maker = _MAKERS.get(family.replace("_", ".")) if isinstance(family, str) else family
     made = maker() if callable(maker) else maker
     if not isinstance(made, Family):
-        raise RError(f"'family' not recognized: {family!r}; use one of {', '.join(_MAKERS)}")
+        given = repr(family) if isinstance(family, str) else f"a {type(family).__name__}"
+        raise RError(f"'family' not recognized: {given}; use one of {', '.join(_MAKERS)}")
     return made

@@ -103,6 +103,11 @@ def test_the_contrasts_option(r_oracle):
     r_oracle.assert_same(code, ours, strict=True, d=d)
 
 
+@pytest.mark.parametrize("base", range(1, 5))
+def test_any_level_can_be_the_base(r_oracle, base):
+    r_oracle.assert_same(f"contr.treatment(4, {base})", r.contr_treatment(4, base))
+
+
 def test_poly(r_oracle):
     x = np.array([1.5, 2, 4, 7, 11, 12])
     r_oracle.assert_same("p <- poly(x, 3)", r.poly(x, 3), model=True, x=x)
@@ -130,5 +135,5 @@ def test_ambiguous_data_are_refused():
         r.model_matrix("y ~ x", twice)
     with pytest.raises(r.RError, match="2 or more levels, and 'g' has 1"):
         r.model_matrix("~ g", {"g": ["a", "a"]})
-    with pytest.raises(r.RError, match=r"numeric variable stored as text|past the limit"):
-        r.model_matrix("~ g", {"g": [str(i) for i in range(60_000)]})
+    with pytest.raises(r.RError, match="numeric variable stored as text"):
+        r.model_matrix("~ g", {"g": [str(i) for i in range(6000)]})

@@ -221,3 +221,10 @@ def test_dropping_the_last_term_keeps_the_offset(r_oracle):
     d = random_frame(2)
     ours = r.drop1(r.lm("y ~ 0 + x + offset(u)", d))["RSS"].iloc[1]
     r_oracle.assert_same("sum((d$y - d$u)^2)", ours, d=d)
+
+
+def test_a_call_with_a_function_in_it_is_shown_as_written():
+    call = "lm(y ~ x, Filter(function(v) TRUE, d))"
+    fit = r.lm("y ~ x", random_frame(2), call=call)
+    assert repr(fit).split("\n")[2] == call
+    assert r.update(fit, "~ . + z").call == "lm(formula = y ~ x + z, data = data)"

@@ -20,20 +20,25 @@ from rtwin.stats.formulas.factors import (
 )
 from rtwin.stats.formulas.polynomials import column_sums, orthogonal_basis
 
-_MAX_LEVELS = 20_000
+_MAX_LEVELS = 5_000
 _MAX_POLYNOMIAL_DEGREE = 95
 
 
 def _level_names(n: VectorLike) -> list[str]:
     """``n`` is the levels, or their number."""
-    values = as_array(n)
-    is_count = values.size == 1 and typeof(values) != "character"
-    count = int(values.item()) if is_count else values.size
+    values = None if type(n) is int else as_array(n)
+    is_count = values is None or (values.size == 1 and typeof(values) != "character")
+    count = n if values is None else int(values.item()) if is_count else values.size
     if count < 2:
         raise RError(f"contrasts not defined for {count - 1} degrees of freedom")
     if count > _MAX_LEVELS:
-        raise RError(f"contrasts for {count} levels are past the limit of {_MAX_LEVELS}")
-    return [str(i + 1) for i in range(count)] if is_count else list(coerce(values, "character"))
+        raise RError(
+            f"contrasts for {count} levels are past the limit of {_MAX_LEVELS}; "
+            "is a numeric variable stored as text?"
+        )
+    return (
+        [str(i + 1) for i in range(count)] if is_count else list(coerce(as_array(n), "character"))
+    )
 
 
 def _indicators(levels: list[str]) -> Array:
@@ -48,7 +53,10 @@ def contr_treatment(n: VectorLike, base: int = 1, contrasts: bool = True) -> Arr
         return _indicators(levels)
     if not 1 <= base <= len(levels):
         raise RError("baseline group number out of range")
-    return _indicators(levels)[:, np.arange(len(levels)) != int(base) - 1]
+    coding, skipped = np.eye(len(levels), len(levels) - 1), int(base) - 1
+    coding[skipped:] = np.eye(len(levels) - skipped, len(levels) - 1, skipped - 1)
+    coding[skipped] = 0
+    return labelled(coding, (levels, levels[:skipped] + levels[skipped + 1 :]))
 
 
 @public("bits")
@@ -74,8 +82,9 @@ def contr_helmert(n: VectorLike, contrasts: bool = True) -> Array:
     levels = _level_names(n)
     if not contrasts:
         return _indicators(levels)
-    rows, columns = np.indices((len(levels), len(levels) - 1))
-    coding = np.where(rows <= columns, -1.0, rows * (rows == columns + 1))
+    coding = np.zeros((len(levels), len(levels) - 1))
+    for later in range(1, len(levels)):
+        coding[:later, later - 1], coding[later, later - 1] = -1, later
     return labelled(coding, (levels, None))
 
 

@@ -154,7 +154,4 @@ def build_design(frame: ModelFrame, contrasts: Mapping[str, Any] | None = None) 
 
 def _check_size(n_rows: int, n_columns: int) -> None:
     if max(n_rows, n_columns) * n_columns > _MAX_CELLS:
-        raise RError(
-            f"a design matrix of {n_rows} rows and {n_columns} columns is too large; "
-            "is a numeric variable stored as text?"
-        )
+        raise RError(f"a design matrix of {n_rows} rows and {n_columns} columns is too large")

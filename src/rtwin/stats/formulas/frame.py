@@ -213,7 +213,7 @@ def _assembled(
             size = max((len(as_array(scope.data[name])) for name in scope.columns()), default=0)
         names = dimnames_of(values[0])[0] if values and isinstance(values[0], RArray) else None
         labels = names if terms.has_response and names is not None else size
-    env = scope.env if scope.is_frame else ChainMap(scope.data, scope.env)
+    env = scope.env if scope.is_frame else ChainMap(scope.data, dict(scope.env))
     return ModelFrame(terms, values, given, size, labels, settings, env)
 
 

@@ -16,7 +16,6 @@ class AnovaTable(pd.DataFrame):
     """A DataFrame that prints as R's ``anova`` does. What is derived from it is a plain one."""
 
     _metadata = ["heading"]  # noqa: RUF012
-    r_class = ("anova", "data.frame")
     heading: Sequence[str] = ()
 
     def __repr__(self) -> str:

@@ -44,7 +44,7 @@ class ModelCall:
     def shown(self) -> dict[str, Node]:
         """Each argument as R code, under R's name for it."""
         name = self.function.__name__
-        if self.written is not None:
+        if self.written is not None and _is_plain_code(self.written):
             return _matched(self.written, name)
         nodes = {
             key.replace("_", "."): _argument_node(key, value, self.data_name)
@@ -61,6 +61,8 @@ class ModelCall:
 
     def lines(self) -> list[str]:
         """The call as R prints it."""
+        if self.written is not None and not _is_plain_code(self.written):
+            return self.written.splitlines()
         return deparse_lines(self._node(self.shown()))
 
     def text(self) -> str:
@@ -77,7 +79,7 @@ class ModelCall:
         """The call with another formula or other arguments; None removes an argument."""
         changes = dict(changes) if formula is None else {**changes, "formula": deparse(formula)}
         shown = self.shown()
-        code = {} if written is None else _matched(written, "update")
+        code = {} if written is None or not _is_plain_code(written) else _matched(written, "update")
         for key, value in changes.items():
             name = key.replace("_", ".")
             if value is None:
@@ -120,7 +122,8 @@ def _argument_node(name: str, value: Any, data_name: str | None) -> Node:
     if name == "formula":
         return parse_formula(value).as_call()
     if name == "data":
-        return _code_or_name(data_name or "data")
+        text = data_name or "data"
+        return parse_expression(text) if _is_plain_code(text) else Name(text)
     if isinstance(value, Family):
         return _family_node(value)
     if name in _CODE and isinstance(value, str):
@@ -128,11 +131,13 @@ def _argument_node(name: str, value: Any, data_name: str | None) -> Node:
     return _value_node(name, value)
 
 
-def _code_or_name(text: str) -> Node:
+def _is_plain_code(text: str) -> bool:
+    """Whether R code keeps to the syntax of formulas, without ``function`` or braces."""
     try:
-        return parse_expression(text)
+        parse_expression(text)
     except RError:
-        return Name(text)
+        return False
+    return True
 
 
 def _family_node(family: Family) -> Node:

@@ -144,11 +144,19 @@ def score(
     estimates[decomposition.pivot[decomposition.rank :]] = NA
     if not matrix.shape[1]:
         iterations = 0
-    reached, last_step = (
-        (point.eta, point.mu, point.deviance),
-        (decomposition, effects, roots, used),
+    scored = Scored(
+        estimates,
+        point.eta,
+        point.mu,
+        point.deviance,
+        decomposition,
+        effects,
+        roots,
+        used,
+        iterations,
+        converged,
+        scorer.boundary,
     )
-    scored = Scored(estimates, *reached, *last_step, iterations, converged, scorer.boundary)
     _warn_of_trouble(scored, problem.family.family)
     return scored
 

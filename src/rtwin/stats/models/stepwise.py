@@ -67,7 +67,7 @@ class _Search:
             rows += [f"- {label}" for label in labels]
             columns = change_columns(deletions(fit, labels), self.scale, self.test, self.k)
             if (aliased := np.flatnonzero(columns["Df"] == 0)).size:
-                return rows[aliased[-1]]
+                return rows[int(aliased[-1])]
         if self.upper is not None and (labels := addable(fit, self.upper)):
             rows += [f"+ {label}" for label in labels]
             added = change_columns(additions(fit, labels), self.scale, self.test, self.k)

@@ -22,7 +22,6 @@ _P_DECIMALS = 7
 class TukeyComparisons(dict[str, Array]):
     """For each term, a matrix with the columns diff, lwr, upr and "p adj"."""
 
-    r_class = ("TukeyHSD", "multicomp")
     conf_level: float
     ordered: bool
     orig_call: str

@@ -68,7 +68,6 @@ def terms_lines(
 class VarianceSummary(RList):
     """``summary`` of an `aov`: as in R, a list whose one item is the table."""
 
-    r_class = ("summary.aov", "listof")
     notes: Sequence[str] = ()
 
 
