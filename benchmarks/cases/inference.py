@@ -35,7 +35,7 @@ CASES = [
     same("ks_test", "x, y", sizes=MEDIUM),
     same("ks_test", "x, 'pnorm'", sizes=MEDIUM),
     same("shapiro_test", "x", sizes=SMALL, options={"tolerance": 1e-9}),
-    same("chisq_test", "g, b"),
+    same("chisq_test", "g, b", "g, b, data_name='g and b'"),
     same("chisq_test", "counts", setup=COUNTS, sizes=SMALL),
     same(
         "chisq_test",

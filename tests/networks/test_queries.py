@@ -1,4 +1,5 @@
 import collections
+import functools
 import itertools
 import logging
 import math
@@ -119,7 +120,8 @@ GENERATOR, COUNTER, KEPT = np.random.default_rng(), itertools.count(), []
         (lambda: flip(0.5) or time.time() < 0, "the clock"),
         (lambda: next(COUNTER) % 50 == 0, "same draws differ"),
         (lambda: flip(1 / (2 + next(COUNTER))), "same draws differ"),
-        (lambda: KEPT.append(r.runif(1)) or KEPT[0] < random.random(), "keeps a draw"),
+        (lambda: KEPT.append(r.runif(1)) or KEPT[0] < 0.5, "keeps a draw"),
+        (functools.cache(lambda: flip(0.5)), "same draws differ"),
         (lambda: until_heads() > 2, "recurses|random choices"),
         (gamblers_ruin, "more than"),
         (lambda: r.sum(r.runif(60) < 0.5) > 30, "max_paths"),
@@ -134,6 +136,13 @@ def test_what_cannot_be_enumerated_is_refused(function, reason):
     drawn = r.runif(1)
     r.set_seed(1)
     assert drawn == r.runif(1)
+
+
+def test_a_draw_kept_from_an_exact_query_has_no_value():
+    kept = []
+    assert exactly(lambda: kept.append(r.runif(1)) or True) == 1
+    with pytest.raises(r.RError, match="has no value"):
+        float(kept[0])
 
 
 def test_the_limit_on_paths_is_exact():

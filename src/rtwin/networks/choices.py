@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from rtwin.core.arrays import Doubles, Integers, labelled, names_of
+from rtwin.core.conditions import RError
 from rtwin.core.vectors import Value, VectorLike, as_array, as_doubles, recycled, result
 from rtwin.distributions.binomial import dbinom
 from rtwin.distributions.hypergeometric import dhyper
@@ -76,14 +77,14 @@ class Run:
 
     def refuse(self, reason: str) -> NoReturn:
         """Give up the enumeration."""
+        if STREAM.interceptor is None:
+            raise RError("this draw of runif was kept from an exact query, so it has no value")
         self.refusal = self.refusal or reason
         raise Refusal(reason)
 
     def choose(self, chances: Chances) -> int:
         """The position of the option that this path takes."""
-        made, is_current = self.made, STREAM.interceptor is self
-        if not is_current:
-            self.refuse("it keeps a draw from one run to the next")
+        made = self.made
         if made < len(self.taken):
             if chances != self.offered[made]:
                 self.refuse(DISAGREEING)

@@ -50,6 +50,12 @@ def _too_many(max_paths: int) -> Refusal:
     return Refusal(f"it has more than max_paths = {max_paths} paths")
 
 
+def _repeats(experiment: Experiment, path: Path, max_paths: int) -> bool:
+    """Whether a second run along a path makes the same choices and ends alike."""
+    run = Run(path.taken, path.offered, max_paths)
+    return _performed(experiment, run) == path.outcome and run.made == len(path.taken)
+
+
 def _probe(experiment: Experiment, max_paths: int) -> None:
     """Refuse at once a model that is endless, or far too large (after Knuth 1975).
 
@@ -57,9 +63,12 @@ def _probe(experiment: Experiment, max_paths: int) -> None:
     0.8. So all probes of a model within the limit take such paths with probability under 1e-12.
     """
     # An endless loop mostly shows when the last option, or each in turn, is always taken.
-    turns = itertools.count()
-    _performed(experiment, Run((), (), max_paths, lambda count: count - 1))
+    turns, first = itertools.count(), Run((), (), max_paths, lambda count: count - 1)
+    outcome = _performed(experiment, first)
     _performed(experiment, Run((), (), max_paths, lambda count: next(turns) % count))
+    # A model that caches its draws makes them in its very first run only.
+    if not _repeats(experiment, Path(outcome, 1.0, 0, first.taken, first.offered), max_paths):
+        raise Refusal(DISAGREEING)
     walker = random.Random(0)
     for _ in range(_PROBES):
         run = Run((), (), max_paths, walker.randrange)
@@ -91,8 +100,7 @@ def _confirm(experiment: Experiment, paths: list[Path], max_paths: int) -> None:
     agrees = True
     with watching(sources.append):
         for path in paths[::-1] * math.ceil(_LEAST_REPLAYS / len(paths)):
-            run = Run(path.taken, path.offered, max_paths)
-            agrees = _performed(experiment, run) == path.outcome and run.made == len(path.taken)
+            agrees = _repeats(experiment, path, max_paths)
             if sources or not agrees:
                 break
     if sources:

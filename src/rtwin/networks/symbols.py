@@ -6,6 +6,8 @@ from typing import Any, NoReturn, Protocol
 
 import numpy as np
 
+from rtwin.random.stream import STREAM
+
 _MIRRORED = {
     np.less: (operator.lt, operator.gt),
     np.less_equal: (operator.le, operator.ge),
@@ -32,6 +34,7 @@ class Chooser(Protocol):
     """The run of a model that a stand-in belongs to."""
 
     def choose(self, chances: tuple[float, ...]) -> int: ...
+    def __call__(self, name: str, *arguments: Any) -> Any: ...
     def refuse(self, reason: str) -> NoReturn: ...
 
 
@@ -87,7 +90,9 @@ class Uniform(_OnlyCompared):
             if not isinstance(other, int | float | np.integer | np.floating):
                 self.misused()
             other = float(other)
-        low, high = self._low, self._high
+        low, high, is_current = self._low, self._high, STREAM.interceptor is self._run
+        if not is_current:
+            self._run.refuse("it keeps a draw from one run to the next")
         if not low < other < high:
             if other != other:
                 self._run.refuse("it compares a draw of runif with a missing value")

@@ -121,6 +121,7 @@ def test_prop_test(r_oracle):
     [
         ("binom.test(7, 20, 0.2)", lambda: r.binom_test(7, 20, 0.2)),
         ("prop.test(42, 100)", lambda: r.prop_test(42, 100)),
+        ("prop.test(k <- 4, 10)", lambda: r.prop_test(4, 10, data_name="k <- 4 out of 10")),
         ("prop.test(42, 100, 0.3)", lambda: r.prop_test(42, 100, 0.3)),
     ],
 )

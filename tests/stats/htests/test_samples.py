@@ -172,6 +172,7 @@ def test_p_adjust(r_oracle, method):
         same_call(r_oracle, "p_adjust", {"p": r.c(a=p) if size == 5 else p}, options)
 
 
+@pytest.mark.filterwarnings("ignore:Chi-squared approximation")
 def test_traps(r_oracle):
     signed = r.wilcox_test([*range(1, 21), -3, -7, -7, -15], exact=False)
     found = [

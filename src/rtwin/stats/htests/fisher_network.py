@@ -101,7 +101,7 @@ def _least_score(nodes: Integers, columns: Integers, logs: Doubles) -> Doubles:
     expected = np.multiply.outer(nodes, columns / columns.sum()).reshape(len(nodes), -1)
     whole = expected.astype(np.int64)
     terms: Doubles = logs[whole] + (expected - whole) * np.log(np.maximum(expected, 1e-300))
-    return terms.sum(axis=1)
+    return np.asarray(terms.sum(axis=1))
 
 
 def _without_repeats(layer: _Layer, count: int) -> _Layer:

@@ -199,7 +199,8 @@ def prop_test(
     numbered = _checked_groups(successes, trials, null)
     alternative, level = checked_alternative(alternative), checked_probability(conf_level)
     groups, k = list(numbered.values()), len(numbered)
-    if null is not None:
+    name = data_name or name
+    if null is not None and "null probab" not in name:
         name += f", null probabilit{'y' if k == 1 else 'ies'} {_shown(null, 'p')}"
     null = [null[number - 1] for number in numbered] if null else [0.5] if k == 1 else None
     shares = [x / n for x, n in groups]
@@ -231,6 +232,6 @@ def prop_test(
             "conf.int": None if gap is None else _interval(groups, correction, alternative, level),
             "alternative": alternative,
             "method": f"{k}-sample {kind} with{'' if correction else 'out'} continuity correction",
-            "data.name": data_name or name,
+            "data.name": name,
         }
     )
