@@ -23,7 +23,7 @@ INDICES = [
     ('1, "day"', '1, "day"'),
 ]
 CALLS = [
-    *[(f"{name}[{a}]", f"r.at({name}, {b})") for name in ("d", "tb") for a, b in INDICES],
+    *[(f"d[{a}]", f"r.at(d, {b})") for a, b in INDICES],
     ("d[c(TRUE, FALSE)]", "r.at(d, [True, False])"),
     ("d[f, 1:2]", "r.at(d, f, [1, 2])"),
     ("d[1, , drop = TRUE]", "r.at(d, 1, ALL, drop=True)"),
@@ -106,6 +106,11 @@ ASSIGNMENTS = [
 @pytest.mark.parametrize(("r_code", "python_code"), CALLS)
 def test_calls(r_oracle, r_code, python_code):
     same(r_oracle, r_code, python_code)
+
+
+def test_a_tibble_neither_drops_nor_keeps_row_names(r_oracle):
+    for r_indices, python_indices in INDICES:
+        same(r_oracle, f"tb[{r_indices}]", f"r.at(tb, {python_indices})")
 
 
 @pytest.mark.parametrize(("r_code", "arguments"), ASSIGNMENTS)

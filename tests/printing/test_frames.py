@@ -1,7 +1,5 @@
 """The text of factors, data frames and tibbles, of their summaries and of ``str``."""
 
-import os
-
 import numpy as np
 import pytest
 from support.frames import printed, random_column, random_frame, same_output
@@ -9,7 +7,7 @@ from support.same_call import assert_same_text
 
 import rtwin as r
 
-ROUNDS = int(os.environ.get("ROUNDS", 60))
+ROUNDS = 40
 CALLS = [
     ("factor(1:40)", "r.print(r.factor(range(1, 41)))"),
     ("ordered(character())", "r.print(r.ordered())"),

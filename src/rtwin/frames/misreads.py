@@ -47,18 +47,19 @@ def check_separator(rows: Sequence[str], sep: str) -> None:
 
 
 def title_rows(rows: Sequence[str], *, may_be_row_names: bool) -> int:
-    """How many rows of one cell, or none, stand above what looks like the real header."""
+    """How many short rows stand above a row of words that looks like the real header."""
     cells = [row.split(FIELD) for row in rows[:_LOOKAHEAD]]
     filled = [sum(bool(cell.strip()) for cell in row) for row in cells]
     widest = max(map(len, cells))
-    for place, row in enumerate(cells):
-        if filled[place] >= 2 and len(row) >= widest - (place == 0):
-            is_header = not any(map(_is_number, row))
-            is_data = may_be_row_names or (filled[0] == 1 and not cells[0][0])
-            return place if is_header and not (is_data and widest == 2) else 0
-        if filled[place] >= 2 and len(row) >= widest - 1 and place:
-            return 0
-    return 0
+    if filled[0] >= 2 and len(cells[0]) == widest:
+        return 0
+    place = next((i for i, row in enumerate(cells) if filled[i] >= 2 and len(row) == widest), 0)
+    if not place or any(_is_number(cell) or cell == "NA" for cell in cells[place]):
+        return 0
+    has_numbers_below = any(_is_number(cell) for row in cells[place + 1 :] for cell in row[1:])
+    is_lone_title = filled[0] <= 1 and (widest > 2 or not (may_be_row_names or not cells[0][0]))
+    has_gap = filled[place] < widest
+    return place if is_lone_title or (has_numbers_below and not has_gap) else 0
 
 
 def check_row_names(rows: Sequence[str], width: int, sep: str) -> None:
