@@ -110,6 +110,11 @@ def test_shapes_and_names(both):
         both.call(r.set_diag, x, r.c(0.5, 9))
         both.call(r.cbind, x, z=1, s="a")
         both.call(r.rbind, None, x, last=r.c(u=1, v=2))
+    both.call(r.set_attributes, NUMBERS[-1], None)
+    both.call(r.set_attr, r.factor(["u", "v"]), "levels", r.c("a", "b"))
+    both.call(r.zapsmall, r.c(1234.56789012, 1e-20, r.NA, 0.000456))
+    for arg in ("m", "su", None, r.c("mean", "median", "sum"), r.c("a", "b")):
+        both.call(r.match_arg, arg, r.c("mean", "median", "sum"))
     both.call(r.set_length, NUMBERS[9], 5)
     both.call(r.diag, 2, 2, 3)
     both.call(r.structure, range(4), unit="m", dim=r.c(2, 2))

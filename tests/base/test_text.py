@@ -67,7 +67,7 @@ def test_sprintf(both, rng):
     for call in (
         ("%2$s %1$s %%", "a", 2),
         ("%*d", 5, 42),
-        (r.c(a="%d", b="%.1f"), r.c(1, 2)),
+        (r.c(a="%d", b="%5d"), r.c(1, 2)),
         ("%s %s", "a"),
         ("%s", "a", "b"),
         ("%s", None),

@@ -1,7 +1,5 @@
 """Calling a function for each element, and simplifying the results as R does."""
 
-import functools
-import inspect
 import itertools
 import operator
 from collections.abc import Callable, Iterable, Sequence
@@ -13,13 +11,10 @@ from rtwin.base.attributes import length, relabelled, shape_of
 from rtwin.base.combining import combine, concatenated, from_scalars
 from rtwin.base.elements import (
     SCALAR_TYPES,
-    Tag,
     is_listlike,
     new_list,
     parts,
     reshaped,
-    strings_of,
-    take,
 )
 from rtwin.core.arrays import Array, RArray, dimnames_of, labelled, names_of, storage_of
 from rtwin.core.conditions import RError, warn
@@ -34,7 +29,6 @@ from rtwin.core.vectors import (
     as_count,
     as_vector,
     coerce,
-    is_frame,
     result,
     typeof,
 )
@@ -67,9 +61,7 @@ _OPERATORS = {
     "$": "field",
     "class": "class_",
 }
-_ABSENT: Any = object()
 _ARRAYS = {np.ndarray, RArray}
-_BINDING_OPTIONS = ("use_names", "recursive", "stringsAsFactors", "make_row_names")
 
 
 def match_fun(function: Function) -> Callable[..., Any]:
@@ -85,9 +77,10 @@ def match_fun(function: Function) -> Callable[..., Any]:
     return found
 
 
-def _calls(
+def calls(
     items: Iterable[Any], function: Function, extra: Sequence[Any], named: dict[str, Any]
 ) -> list[Any]:
+    """The function's result for each item."""
     call = match_fun(function)
     if extra or named:
         return [call(item, *extra, **named) for item in items]
@@ -143,7 +136,7 @@ def simplified(answers: list[Any], names: Sequence[Any] | None, *, to_array: boo
     if kinds <= SCALAR_TYPES:
         sizes = {1}
     else:
-        sizes = set(map(operator.attrgetter("size") if kinds <= _ARRAYS else length, answers))
+        sizes = {a.size for a in answers} if kinds <= _ARRAYS else {int(length(a)) for a in answers}
     if sizes == {1}:
         joined = combine(answers, names)
         return joined if length(joined) == len(answers) else new_list(answers, names)
@@ -171,7 +164,7 @@ def _finish(answers: list[Any], names: Sequence[Any] | None, simplify: bool | st
 def lapply(X: Any, FUN: Function, *extra: Any, **named: Any) -> Value:
     """The list of ``FUN(item, ...)`` for each item of a vector or list, or column of a frame."""
     items, names = parts(X)
-    return new_list(_calls(items, FUN, extra, named), names)
+    return new_list(calls(items, FUN, extra, named), names)
 
 
 @public("bits")
@@ -188,7 +181,7 @@ def sapply(
     ``FUN`` may return a dict of numbers in place of a named vector, which is quicker to make.
     """
     items, names = _items_and_names(X, USE_NAMES)
-    return _finish(_calls(items, FUN, extra, named), names, simplify)
+    return _finish(calls(items, FUN, extra, named), names, simplify)
 
 
 @public("bits")
@@ -197,7 +190,7 @@ def vapply(
 ) -> Value:
     """`sapply`, checking that each result has the length and type of ``FUN_VALUE``."""
     items, names = _items_and_names(X, USE_NAMES)
-    template, answers = as_array(FUN_VALUE), _calls(items, FUN, extra, named)
+    template, answers = as_array(FUN_VALUE), calls(items, FUN, extra, named)
     kind = typeof(template)
     cells = from_scalars(answers) if template.size == 1 and answers else None
     if cells is None:
@@ -256,7 +249,7 @@ def mapply(
     rows = itertools.islice(
         zip(*[itertools.cycle(items) for items, _ in unpacked], strict=False), size
     )
-    extra, fixed = _split_arguments(MoreArgs)
+    extra, fixed = split_arguments(MoreArgs)
     if named or extra or fixed:
         cut = len(values)
         answers = [
@@ -275,68 +268,8 @@ def Map(f: Function, *values: Any, **named: Any) -> Value:
     return mapply(f, *values, SIMPLIFY=False, **named)
 
 
-@public("bits")
-def Vectorize(
-    FUN: Callable[..., Any],
-    vectorize_args: VectorLike = None,
-    SIMPLIFY: bool | str = True,
-    USE_NAMES: bool = True,
-) -> Callable[..., Any]:
-    """A function that calls ``FUN`` for each element of its arguments. It works as a decorator."""
-    signature = inspect.signature(FUN)
-    formals = [p.name for p in signature.parameters.values() if "VAR" not in p.kind.name]
-    chosen = formals if vectorize_args is None else strings_of(vectorize_args)
-    if not set(chosen) <= set(formals):
-        raise RError("must specify names of formal arguments for 'vectorize'")
-
-    @functools.wraps(FUN)
-    def vectorized(*values: Any, **named: Any) -> Value:
-        spread = [i for i, name in enumerate(formals[: len(values)]) if name in chosen]
-        keywords = [name for name in named if name in chosen]
-
-        def call(*row: Any) -> Any:
-            given = list(values)
-            for position, item in zip(spread, row, strict=False):
-                given[position] = item
-            return FUN(*given, **named | dict(zip(keywords, row[len(spread) :], strict=True)))
-
-        varying = [values[i] for i in spread] + [named[name] for name in keywords]
-        is_direct = len(spread) == len(values) and not named
-        return mapply(FUN if is_direct else call, *varying, SIMPLIFY=SIMPLIFY, USE_NAMES=USE_NAMES)
-
-    return vectorized
-
-
-@public("bits")
-def Reduce(
-    f: Function,
-    x: Any,
-    init: Any = _ABSENT,
-    right: bool = False,
-    accumulate: bool = False,
-    simplify: bool = True,
-) -> Value:
-    """Fold ``x`` with a function of two arguments; ``accumulate`` keeps each step's result."""
-    call = match_fun(f)
-    items = list(parts(x)[0])[:: -1 if right else 1]
-    items = items if init is _ABSENT else [init, *items]
-    step = (lambda total, item: call(item, total)) if right else call
-    if not accumulate:
-        return functools.reduce(step, items) if items else None
-    steps = list(itertools.accumulate(items, step))[:: -1 if right else 1]
-    is_flat = simplify and steps and all(length(value) == 1 for value in steps)
-    return combine(steps, None) if is_flat else RList(steps)
-
-
-@public("bits")
-def Filter(f: Function, x: Any) -> Value:
-    """The elements of ``x`` for which ``f`` is true."""
-    verdicts = coerce(as_vector(combine(_calls(parts(x)[0], f, (), {}), None)), "logical")
-    kept = np.flatnonzero(np.asarray(verdicts) == 1)
-    return x.iloc[:, kept].copy() if is_frame(x) else take(x, kept)
-
-
-def _split_arguments(arguments: Any) -> tuple[list[Any], dict[str, Any]]:
+def split_arguments(arguments: Any) -> tuple[list[Any], dict[str, Any]]:
+    """A list as arguments: its unnamed items, and its named ones."""
     if type(arguments) in (list, tuple):
         return list(arguments), {}
     items, names = parts(arguments)
@@ -345,25 +278,7 @@ def _split_arguments(arguments: Any) -> tuple[list[Any], dict[str, Any]]:
 
 
 @public("bits")
-def do_call(what: Function, args: Any) -> Any:
-    """Call a function with the items of a list as arguments, as in ``r.do_call(r.rbind, rows)``."""
-    call = match_fun(what)
-    if not isinstance(args, list | tuple) and not is_listlike(args):
-        raise RError("second argument must be a list")
-    extra, named = _split_arguments(args)
-    if not named:
-        return call(*extra)
-    if getattr(call, "r_name", None) in ("c", "list", "cbind", "rbind"):
-        # These keep the order of named and unnamed items, and take a name twice.
-        items, names = parts(args)
-        tags = [Tag(name, item) for name, item in zip(names or (), items, strict=True)]
-        keywords = {tag.name.replace(".", "_"): tag.value for tag in tags}
-        options = {name: keywords[name] for name in _BINDING_OPTIONS if name in keywords}
-        return call(*[tag for tag in tags if tag.name.replace(".", "_") not in options], **options)
-    parameters = inspect.signature(call).parameters
-
-    def keyword(name: str) -> str:
-        spellings = (name.replace(".", "_"), f"{name}_")
-        return next((spelling for spelling in spellings if spelling in parameters), name)
-
-    return call(*extra, **{keyword(name): value for name, value in named.items()})
+def simplify2array(x: Any, higher: bool = True) -> Value:
+    """A list as a vector, matrix or array, if its items are of one length."""
+    items, names = parts(x)
+    return simplified(list(items), names, to_array=higher)

@@ -9,7 +9,7 @@ import numpy as np
 
 from rtwin.base.elements import NUMBER_TYPES
 from rtwin.base.maths import MathLoop
-from rtwin.base.operands import by_column, elementwise, frame_like
+from rtwin.base.operands import all_are_doubles, by_column, elementwise, frame_like
 from rtwin.core.arrays import Array, Doubles, labelled, storage_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
@@ -40,11 +40,9 @@ class _Operator:
         self._on_doubles = np.errstate(all="ignore")(on_doubles)
 
     def __call__(self, x: VectorLike, y: VectorLike) -> Value:
-        if type(x) is np.ndarray and x.dtype is DOUBLE and x.size > 1:
-            if type(y) in NUMBER_TYPES:
-                return self._on_doubles(x, np.array((y,), DOUBLE))
-            if type(y) is np.ndarray and y.dtype is DOUBLE and y.shape == x.shape:
-                return self._on_doubles(x, y)
+        longer = y if type(x) in NUMBER_TYPES else x
+        if type(longer) is np.ndarray and longer.size > 1 and all_are_doubles((x, y), longer.shape):
+            return self._on_doubles(as_array(x), as_array(y))
         if is_frame(x) or is_frame(y):
             return frame_like(x if is_frame(x) else y, by_column(self, x, y))
         if is_factor(x) or is_factor(y):
@@ -126,10 +124,10 @@ def _mend_limits(base: Array, exponent: Array, out: Array) -> None:
 def _remainders(x: Array, y: Array) -> Array:
     """``x - floor(x / y) * y`` in long double, as ?Arithmetic describes."""
     quotient = x / y
+    if _are_exact(x) and _are_exact(y):
+        return np.asarray(x - np.floor(quotient) * y + 0.0)
     if (np.isfinite(quotient) & (np.abs(quotient) * _LONG_DOUBLE_EPSILON > 1)).any():
         warn("probable complete loss of accuracy in modulus")
-    if _are_exact(x) and _are_exact(y):
-        return np.where(y == 0, np.nan, x - np.floor(quotient) * y + 0.0)
     rest = x - np.floor(quotient).astype(np.longdouble) * y
     values = (rest - np.floor(rest / y) * y).astype(DOUBLE)
     is_dwarfed = (np.abs(y) * _LONG_DOUBLE_EPSILON > 1) & np.isfinite(x) & (np.abs(x) <= np.abs(y))
@@ -139,7 +137,7 @@ def _remainders(x: Array, y: Array) -> Array:
 
 
 def _are_exact(values: Array) -> bool:
-    return bool(((np.floor(values) == values) & (np.abs(values) < _LARGEST_EXACT)).all())
+    return not np.count_nonzero((np.floor(values) != values) | (np.abs(values) >= _LARGEST_EXACT))
 
 
 def _quotients(x: Array, y: Array) -> Array:
@@ -191,7 +189,8 @@ def multiply(x: VectorLike, y: VectorLike) -> Value:
 @public("own")
 def negate(x: VectorLike) -> Value:
     """R's ``-x``, which also takes logicals."""
-    return -x if type(x) is float else _MULTIPLY(x, np.int64(-1))
+    is_plain = type(x) is float or (type(x) is np.ndarray and x.dtype is DOUBLE and x.size > 1)
+    return -x if is_plain else _MULTIPLY(x, np.int64(-1))
 
 
 @public("bits", "/")

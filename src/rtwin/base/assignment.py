@@ -19,10 +19,18 @@ from rtwin.base.elements import (
     parts,
     reshaped,
 )
-from rtwin.base.indexing import INDEX_TYPES
 from rtwin.base.matching import find
-from rtwin.base.positions import ALL, axis_positions, cell_positions, one_position, positions
-from rtwin.core.arrays import Array, Integers, RArray, labelled, names_of, storage_of
+from rtwin.base.positions import (
+    ALL,
+    INDEX_TYPES,
+    are_within,
+    axis_positions,
+    cell_positions,
+    one_position,
+    positions,
+    single_position,
+)
+from rtwin.core.arrays import Array, Integers, RArray, dimnames_of, labelled, names_of, storage_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
 from rtwin.core.lists import RList
@@ -66,39 +74,55 @@ def _lengthened(x: Array) -> Array:
     return longer
 
 
+def _one_index_in_place(x: Array, i: Any, value: Any) -> Array | None:
+    is_scalar = type(value) in _FITTING.get(x.dtype.kind, ())
+    if type(i) is range:
+        i = np.arange(i.start, i.stop, i.step)
+    if type(i) is np.ndarray:
+        if is_scalar and i.dtype.kind == "b" and i.shape == x.shape:
+            np.asarray(x)[i] = value
+            return x
+        if x.ndim == 1 and (is_scalar or _fits(value, x, i.shape)) and are_within(i, len(x)):
+            np.asarray(x)[i.astype(np.int64, copy=False) - 1] = value
+            return x
+    elif is_scalar and x.ndim == 1:
+        position = single_position(i, len(x), names_of(x))
+        if (
+            position is None
+            and type(x) is np.ndarray
+            and type(i) in INDEX_TYPES
+            and i == len(x) + 1
+        ):
+            x, position = _lengthened(x), len(x)
+        if position is not None:
+            np.asarray(x)[position] = value
+            return x
+    return None
+
+
+def _fits(value: Any, x: Array, shape: tuple[int, ...]) -> bool:
+    is_alike = isinstance(value, np.ndarray) and value.dtype is x.dtype and not storage_of(value)
+    return is_alike and value.shape == shape and (x.dtype.kind != "O" or as_array(value) is value)
+
+
 def _in_place(x: Array, indices: tuple[Any, ...], value: Any) -> Array | None:
     """The common assignments that keep the type; None for any other."""
-    is_scalar = type(value) in _FITTING.get(x.dtype.kind, ())
     if len(indices) == 1:
-        (i,) = indices
-        if is_scalar and type(i) is np.ndarray and i.dtype.kind == "b" and i.shape == x.shape:
-            x[i] = value
-            return x
-        if not (is_scalar and x.ndim == 1 and type(i) in INDEX_TYPES and 1 <= i <= len(x) + 1):
-            return None
-        if i > len(x):
-            if type(x) is not np.ndarray or i % 1:
-                return None
-            x = _lengthened(x)
-        x[int(i) - 1] = value
-        return x
+        return _one_index_in_place(x, indices[0], value)
     if len(indices) != x.ndim:
         return None
-    cell, span = [], []
-    for i, extent in zip(indices, x.shape, strict=True):
-        if i is ALL:
-            cell.append(i)
-            span.append(extent)
-        elif type(i) in INDEX_TYPES and 1 <= i <= extent:
-            cell.append(int(i) - 1)
-        else:
-            return None
-    is_same_kind = (
-        isinstance(value, np.ndarray) and value.dtype is x.dtype and not storage_of(value)
-    )
-    if not (is_scalar or (is_same_kind and span and value.shape == tuple(span))):
+    cell = [
+        i if i is ALL else single_position(i, extent, names)
+        for i, extent, names in zip(indices, x.shape, dimnames_of(x), strict=True)
+    ]
+    if None in cell:
         return None
-    x[tuple(cell)] = value
+    if type(value) not in _FITTING.get(x.dtype.kind, ()):
+        span = tuple([extent for i, extent in zip(indices, x.shape, strict=True) if i is ALL])
+        if not (span and _fits(value, x, span)):
+            return None
+    where: Any = tuple(cell)
+    np.asarray(x)[where] = value
     return x
 
 
@@ -109,6 +133,17 @@ def assign_at(x: Any, *indices: Any, value: Any, in_place: bool = False) -> Valu
     The result has the wider of the two types, and a vector grows as needed. It is a copy, unless
     ``in_place`` promises that nothing else refers to ``x``: that keeps a loop over it linear.
     """
+    if in_place and type(x) is np.ndarray and type(value) is float and len(indices) == 1:
+        (i,) = indices
+        if (
+            type(i) is int
+            and x.dtype is DOUBLE
+            and x.ndim == 1
+            and 1 < i <= len(x)
+            and x.flags.writeable
+        ):
+            x[i - 1] = value
+            return x
     if type(x) is np.ndarray or (type(x) is RArray and not x.storage):
         if x.size > 1 and (x.dtype is DOUBLE or type(value) is not float):
             x = x if in_place and x.flags.writeable else x.copy("K")
@@ -149,7 +184,7 @@ def _in_common_type(x: Array, value: Any, is_bare_na: bool) -> tuple[Array, Arra
         "logical" if is_bare_na else typeof(x),
         "logical" if is_na_scalar(value) else typeof(new),
     ]
-    kind: Any = max(kinds, key=TYPE_ORDER.index)  # type: ignore[arg-type]
+    kind: Any = max(kinds, key=TYPE_ORDER.index)
     old, new = np.asarray(coerce(x, kind)), np.asarray(coerce(new, kind))
     return old.astype(np.result_type(old, new), copy=False), new, kind
 

@@ -1,5 +1,6 @@
 """Length, names and dimensions. A setter returns a changed copy, as R's ``names<-`` does."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -86,6 +87,8 @@ def _as_result(labels: Sequence[Any] | Strings | None) -> Value:
 @public("bits")
 def names(x: Any) -> Value:
     """The names of a vector or list, or of a data frame's columns; None if there are none."""
+    if isinstance(x, np.ndarray):
+        return _as_result(names_of(x))
     if is_frame(x):
         return _as_result([str(name) for name in x.columns])
     if not is_listlike(x):
@@ -200,7 +203,7 @@ def as_shape(value: VectorLike, argument: str) -> tuple[int, ...]:
     if not extents:
         raise RError(f"'{argument}' cannot be of length 0")
     shape = tuple([as_count(extent, argument) for extent in extents])
-    as_count(float(np.prod(extents)), argument)
+    as_count(math.prod(shape), argument)
     return shape
 
 
@@ -211,9 +214,9 @@ def set_dim(x: VectorLike, value: VectorLike) -> Value:
         raise RError("dimensions on a list are not implemented")
     values = as_array(x)
     shape = (values.size,) if value is None else as_shape(value, "dim")
-    if np.prod(shape) != values.size:
+    if math.prod(shape) != values.size:
         raise RError(
-            f"dims [product {np.prod(shape)}] do not match the length of object [{values.size}]"
+            f"dims [product {math.prod(shape)}] do not match the length of object [{values.size}]"
         )
     return result(reshaped(values.copy("F"), shape))
 

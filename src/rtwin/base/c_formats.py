@@ -13,7 +13,7 @@ import numpy as np
 from rtwin.base.attributes import length
 from rtwin.base.deparsing import item_strings
 from rtwin.base.elements import SCALAR_TYPES, factor_codes, is_listlike, refuse, take
-from rtwin.base.formatting import marked, shaped_like
+from rtwin.base.formatting import justified, marked, shaped_like
 from rtwin.base.pasting import texts_of
 from rtwin.core.arrays import Array, string_array
 from rtwin.core.conditions import RError, match_arg, warn
@@ -63,12 +63,21 @@ class _Conversion:
         width = int(self.width or 0)
         return word.ljust(width) if "-" in self.flags else word.rjust(width)
 
+    def takes_as_python_does(self, value: Any) -> bool:
+        if type(value) is str:
+            return self.code == "s" and value.isascii()
+        if type(value) not in (float, int, np.float64, np.int64) or not abs(value) < 2**31:
+            return False
+        return self.code in "feg" or (
+            self.code == "d" and self.precision is None and value % 1 == 0
+        )
+
     def texts(self, vector: Array) -> list[str]:
         if self.code == "s":
-            template = self.template("s")
-            return (
-                texts_of(vector) if template == "%s" else [template % t for t in texts_of(vector)]
-            )
+            sizing, texts = self.template("s").encode(), texts_of(vector)
+            # R counts the width and the precision of a string in bytes.
+            sized = ((sizing % text.encode()).decode(errors="ignore") for text in texts)
+            return texts if sizing == b"%s" else list(sized)
         items = vector.tolist()
         if typeof(vector) == "character":
             raise RError(
@@ -145,9 +154,25 @@ def _filled(pattern: str, values: Sequence[Any], size: int) -> list[str]:
                 _operand(values[piece.argument], piece.code),
                 as_vector(values[piece.star]),
             )
-            sized = (piece.with_size(sizes[i % len(sizes)]) for i in range(size))
+            sized = (piece.with_size(float(sizes[i % len(sizes)])) for i in range(size))
             columns.append([own.texts(vector[[i % len(vector)]])[0] for i, own in enumerate(sized)])
     return list(map("".join, zip(*columns, strict=False)))
+
+
+def _of_scalars(pattern: str, values: tuple[Any, ...]) -> str | None:
+    """The text for plain strings and finite numbers under plain conversions; else None."""
+    pieces, used = _parsed(pattern)
+    if used != frozenset(range(len(values))):
+        return None
+    text = ""
+    for piece in pieces:
+        if isinstance(piece, str):
+            text += piece
+        elif piece.star is None and piece.takes_as_python_does(values[piece.argument]):
+            text += piece.template(piece.code) % values[piece.argument]
+        else:
+            return None
+    return text
 
 
 @public("text")
@@ -156,6 +181,8 @@ def sprintf(fmt: VectorLike, *values: Any) -> Value:
 
     ``%d`` takes whole doubles, ``%s`` takes anything, and NA, NaN and Inf appear as R writes them.
     """
+    if type(fmt) is str and (text := _of_scalars(fmt, values)) is not None:
+        return text
     source = as_array(fmt)
     if typeof(source) != "character":
         raise RError("'fmt' is not a character vector")
@@ -178,7 +205,7 @@ def sprintf(fmt: VectorLike, *values: Any) -> Value:
     unused = len(values) - len(frozenset().union(*[_parsed(p)[1] for p in patterns if p == p]))
     if unused and size:
         warn(f"{'one argument' if unused == 1 else f'{unused} arguments'} not used by format")
-    return shaped_like(source, texts) if len(patterns) == size else result(string_array(texts))
+    return result(string_array(texts))
 
 
 def _fixed_significant(value: float, digits: int, flags: str) -> str:
@@ -225,7 +252,8 @@ def formatC(
     if kind == "logical" and format is None:
         raise RError("unsupported type: give logicals a format")
     if typeof(values) == "character" or code == "s":
-        return shaped_like(values, [conversion.padded(text) for text in texts_of(values)])
+        side = "left" if "-" in conversion.flags else "right"
+        return shaped_like(values, [justified([t], abs(width), side)[0] for t in texts_of(values)])
     numbers = coerce(as_vector(values), "integer") if code == "d" else as_vector(values)
     items = numbers.tolist()
     if code == "fg":

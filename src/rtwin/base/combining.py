@@ -110,6 +110,8 @@ def combine(
     vector = from_scalars(items) if len(items) else None
     if vector is not None:
         return result(named(vector, tags) if tags else vector)
+    if len(items) and hasattr(type(items[0]), "r_combine"):  # a class with its own method for `c`
+        return items[0].r_combine(items[1:])
     leaves = [leaf for leaf in (_leaves(items) if recursive else items) if leaf is not None]
     if not leaves:
         return None
@@ -185,7 +187,7 @@ class _Namer:
             return names or [""] * len(items)
         vector = as_vector(item)
         labels = names_of(vector)
-        return [""] * len(vector) if labels is None else labels.tolist()  # type: ignore[no-any-return]
+        return [""] * len(vector) if labels is None else labels.tolist()
 
     def _joined(self, name: Any) -> Any:
         return f"{self._tag}.{name if name == name else 'NA'}" if self._tag else name

@@ -1,5 +1,6 @@
 """R's comparisons: they recycle, give NA for NA, and order strings as a dictionary does."""
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -25,7 +26,6 @@ from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
 from rtwin.core.missing import NA, missing
 from rtwin.core.vectors import (
-    DOUBLE,
     Value,
     VectorLike,
     as_array,
@@ -47,10 +47,10 @@ class _Comparison:
         if type(y) in _REALS and y == y:
             if type(x) in _REALS:
                 return bool(self._test(x, y)) if x == x else NA
-            if type(x) is np.ndarray and x.dtype is DOUBLE and x.size > 1:
-                absent = np.isnan(x)
-                truths = self._test(x, y)
-                return with_na(truths, absent) if np.count_nonzero(absent) else truths
+            if _is_complete(x):
+                return self._test(x, y)
+        if _is_complete(x) and _is_complete(y) and x.shape == y.shape:
+            return self._test(x, y)
         if type(x) is type(y) is str and not self._is_order:
             return self._test(x, y)
         if hasattr(type(x), "is_below") or hasattr(type(y), "is_below"):
@@ -98,6 +98,14 @@ class _Comparison:
             return with_na(as_vector(match(vector, levels, unknown)), missing(vector))
 
         return self(codes(x), codes(y))
+
+
+def _is_complete(x: Any) -> bool:
+    """Whether a value is a plain array of several numbers, none of them NA."""
+    if not (type(x) is np.ndarray and x.size > 1 and x.dtype.kind in "fib"):
+        return False
+    # NumPy's `argmax` gives the first NaN, if there is one.
+    return x.dtype.kind != "f" or not math.isnan(x.item(x.argmax()))
 
 
 def _atomic(x: Any) -> Any:

@@ -144,3 +144,11 @@ def as_array(x: VectorLike) -> Value:
     if is_listlike(x):
         raise RError("an array of lists is not implemented")
     return fresh(x)
+
+
+@public("bits")
+def as_complex(x: Any) -> Value:
+    """A plain vector of complex numbers."""
+    values = vectors.as_vector(x)
+    numbers = values if values.dtype.kind == "c" else vectors.as_vector(as_numeric(x))
+    return result(np.array(numbers, np.complex128))

@@ -136,7 +136,7 @@ def take(x: VectorLike, positions: Integers, *, gaps: bool = False) -> Value:
     if is_listlike(x):
         items, names = parts(x)
         chosen = positions.tolist()
-        labels = names and [names[i] if i >= 0 else NA for i in chosen]
+        labels = names and [names[i] if i >= 0 else NA_NAME for i in chosen]
         return new_list([items[i] if i >= 0 else None for i in chosen], labels)
     if type(x) not in _ATOMIC_TYPES and is_factor(x):
         return categorical(x).take(positions, allow_fill=gaps)

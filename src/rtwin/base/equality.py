@@ -66,15 +66,8 @@ class _Comparer:
 
     def differences(self, x: Any, y: Any) -> list[str]:
         if x is None or callable(x):
-            return (
-                []
-                if x is y
-                else [
-                    "target is NULL, current is not"
-                    if x is None
-                    else "target, current do not match"
-                ]
-            )
+            reason = f"target is NULL, current is {_data_class(y)}"
+            return [] if x is y else [reason if x is None else "target, current do not match"]
         if is_factor(x) and not is_factor(y):
             return ["'current' is not a factor"]
         found = self._of_attributes(x, y) if self.check_attributes else []
@@ -91,14 +84,20 @@ class _Comparer:
         if length(x) != length(y) and _data_class(x) != _data_class(y):
             found.append(f"Lengths: {length(x)}, {length(y)}")
         own, other = attributes(x) or {}, attributes(y) or {}
+        is_bare = not own, not other
         labels = own.pop("names", None), other.pop("names", None)
         if self.check_names and (labels[0] is None) != (labels[1] is None):
             sides = ("current", "target") if labels[0] is None else ("target", "current")
             found.append("names for {} but not for {}".format(*sides))
         elif self.check_names and labels[0] is not None:
-            found += [f"Names: {line}" for line in self._of_vectors(*labels)]
+            shared = min(length(x), length(y)) if is_listlike(x) else None
+            lines = self._of_vectors(*[as_vector(side)[:shared] for side in labels])
+            found += [f"Names: {line}" for line in lines]
         if own or other:
-            inner = self.differences(dict(sorted(own.items())), dict(sorted(other.items())))
+            pairs = zip((own, other), is_bare, strict=True)
+            inner = self.differences(
+                *[None if bare else dict(sorted(a.items())) for a, bare in pairs]
+            )
             found += [f"Attributes: < {line} >" for line in inner]
         return found
 

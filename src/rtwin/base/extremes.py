@@ -16,6 +16,7 @@ from rtwin.base.elements import (
     reshaped,
     typed,
 )
+from rtwin.base.operands import all_are_doubles
 from rtwin.base.sorting import string_ranks
 from rtwin.core.arrays import Array, named, names_of, with_attributes_of
 from rtwin.core.conditions import RError, warn
@@ -140,6 +141,9 @@ def _parallel(values: tuple[Any, ...], na_rm: bool, *, largest: bool) -> Value:
     if any(is_listlike(value) or is_factor(value) for value in values):
         raise RError("pmin and pmax of lists, data frames and factors are not implemented")
     arrays = [as_array(value) for value in values]
+    if len(arrays) == 2 and not na_rm and all_are_doubles(values, arrays[0].shape):
+        old, new = arrays
+        return result(np.where((new > old if largest else new < old) | (new != new), new, old))
     sizes = [array.size for array in arrays]
     size = builtins.max(sizes) if all(sizes) else 0
     if size and any(size % own for own in sizes):

@@ -141,8 +141,8 @@ def format(
     if typeof(values) == "character":
         justify = match_arg(justify, ("left", "right", "centre", "none"), "justify")
         absent = "NA" if na_encode else NA
-        texts = [text if text == text else absent for text in flat.tolist()]
-        return shaped_like(values, justified(texts, least, justify))
+        strings = [text if text == text else absent for text in flat.tolist()]
+        return shaped_like(values, justified(strings, least, justify))
     if typeof(values) == "double":
         digits = None if digits is None else int(digits)
         texts = format_doubles(
@@ -165,7 +165,7 @@ def _list_or_frame(x: Any, given: dict[str, Any]) -> Value:
     if is_frame(x):
         return frame_method("format")(x, **given)
     items, names = parts(x)
-    arguments = {"trim": True} | given
+    arguments: dict[str, Any] = {"trim": True} | given
     texts = [
         "NULL" if item is None else ", ".join(as_vector(format(unlist(item), **arguments)).tolist())
         for item in items

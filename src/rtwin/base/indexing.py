@@ -17,17 +17,30 @@ from rtwin.base.elements import (
 from rtwin.base.matrices import without_single_axes
 from rtwin.base.positions import (
     ALL,
+    INDEX_TYPES,
+    are_within,
     axis_positions,
     cell_positions,
     is_all,
     one_position,
     positions,
+    single_position,
 )
-from rtwin.core.arrays import Array, Integers, RArray, dimnames_of, labelled, names_of, storage_of
+from rtwin.core.arrays import (
+    Array,
+    Integers,
+    RArray,
+    dimnames_of,
+    labelled,
+    named,
+    names_of,
+    storage_of,
+)
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
 from rtwin.core.lists import RList
 from rtwin.core.missing import NA
+from rtwin.core.results import RResult
 from rtwin.core.vectors import (
     DOUBLE,
     Value,
@@ -39,36 +52,51 @@ from rtwin.core.vectors import (
     with_na,
 )
 
-INDEX_TYPES = frozenset({int, float, np.int64, np.float64})
 _READ_AS_ITEM = frozenset("fbO")
 
 
-def _quickly(x: Array, indices: tuple[Any, ...]) -> Value:
-    """The common selections from an array without attributes; None for any other."""
-    if len(indices) == 1:
-        (i,) = indices
-        if type(i) is np.ndarray and i.dtype.kind == "b" and i.shape == x.shape:
-            return result(x.T[i.T])
-        if x.ndim != 1:
-            return None
-        if type(i) in INDEX_TYPES and 1 <= i <= len(x):
-            return x.item(int(i) - 1) if x.dtype.kind in _READ_AS_ITEM else x[int(i) - 1]
-        if type(i) is range and i.step == 1 and 1 <= i.start < i.stop <= len(x) + 1:
-            return result(x[i.start - 1 : i.stop - 1].copy())
-        if type(i) is int and -len(x) <= i < 0:
-            return result(np.concatenate((x[: -i - 1], x[-i:])))
-    elif len(indices) == x.ndim == 2:
-        i, j = indices
-        is_row = type(i) in INDEX_TYPES and 1 <= i <= x.shape[0]
-        is_column = type(j) in INDEX_TYPES and 1 <= j <= x.shape[1]
-        if is_row and is_column:
-            cell = int(i) - 1, int(j) - 1
-            return x.item(cell) if x.dtype.kind in _READ_AS_ITEM else x[cell]
-        if is_row and j is ALL:
-            return result(x[int(i) - 1].copy())
-        if is_column and i is ALL:
-            return result(x[:, int(j) - 1].copy())
+def _from_plain_vector(x: Array, i: Any) -> Value:
+    """The common selections from a vector without attributes; None for any other."""
+    if type(i) is np.ndarray:
+        if i.dtype.kind == "b":
+            return result(x[i]) if i.shape == x.shape else None
+        return result(x[i.astype(np.int64, copy=False) - 1]) if are_within(i, len(x)) else None
+    if type(i) is range and i.step == 1 and 1 <= i.start < i.stop <= len(x) + 1:
+        return result(x[i.start - 1 : i.stop - 1].copy())
+    if type(i) in INDEX_TYPES and -len(x) <= i <= -1:
+        return result(np.concatenate((x[: int(-i) - 1], x[int(-i) :])))
     return None
+
+
+def _from_matrix(x: Array, i: Any, j: Any) -> Value:
+    """One cell, row or column of a matrix; None for any other selection."""
+    rows, columns = dimnames_of(x)
+    row, column = single_position(i, x.shape[0], rows), single_position(j, x.shape[1], columns)
+    if row is not None and column is not None:
+        if (rows is None) != (columns is None):
+            return None
+        return x.item(row, column) if x.dtype.kind in _READ_AS_ITEM else np.asarray(x)[row, column]
+    if row is not None and j is ALL and x.shape[1] > 1:
+        line, names = np.asarray(x)[row].copy(), columns
+    elif column is not None and i is ALL and x.shape[0] > 1:
+        line, names = np.asarray(x)[:, column].copy(), rows
+    else:
+        return None
+    return line if names is None else named(line, names)
+
+
+def _quickly(x: Array, indices: tuple[Any, ...]) -> Value:
+    if len(indices) != x.ndim or x.ndim > 2:
+        return None
+    if x.ndim == 2:
+        return _from_matrix(x, *indices)
+    if type(x) is np.ndarray:
+        return _from_plain_vector(x, indices[0])
+    names = names_of(x)
+    position = single_position(indices[0], len(x), names)
+    if position is None or names is None:
+        return None
+    return named(np.asarray(x)[position : position + 1].copy(), names[position : position + 1])
 
 
 @public("bits", "[")
@@ -78,12 +106,16 @@ def at(x: Any, *indices: Any, drop: bool | None = None) -> Value:
     An index holds positions from 1, negative positions to leave out, logicals or names. In a
     vector, NA or a position past the end gives NA. ``drop=False`` keeps dimensions of extent 1.
     """
-    if type(x) is np.ndarray:
-        if drop is None and (found := _quickly(x, indices)) is not None:
+    if type(x) is np.ndarray and len(indices) == x.ndim == 1:
+        (i,) = indices
+        if type(i) in INDEX_TYPES and 1 <= i <= len(x):
+            return x.item(int(i) - 1) if x.dtype.kind in _READ_AS_ITEM else x[int(i) - 1]
+    if isinstance(x, np.ndarray):
+        if drop is None and not storage_of(x) and (found := _quickly(x, indices)) is not None:
             return found
     elif x is None:
         return None
-    elif not isinstance(x, RArray):
+    else:
         if is_frame(x):
             return frame_method("at")(x, *indices, drop=drop)
         if is_function(x):
@@ -95,13 +127,13 @@ def at(x: Any, *indices: Any, drop: bool | None = None) -> Value:
         return fresh(values)
     if len(indices) == 1:
         return result(_from_vector(values, indices[0], drop is not False))
-    block = _block(values, axis_positions(values, indices))
+    block = _block(values, indices)
     return result(block if drop is False else without_single_axes(block))
 
 
 def _within(chosen: Integers, extent: int) -> tuple[Integers, bool]:
     """Positions with -1 for those past the end, and whether there is any -1."""
-    if len(chosen) == 0 or chosen.view(np.uint64).max() < extent:
+    if len(chosen) == 0 or (chosen[chosen.argmin()] >= 0 and chosen[chosen.argmax()] < extent):
         return chosen, False
     return np.where(chosen < extent, chosen, -1), True
 
@@ -132,12 +164,15 @@ def _from_vector(values: Array, index: Any, drop: bool) -> Array:
     return part
 
 
-def _block(values: Array, by_axis: list[Integers]) -> Array:
-    """The cells where these positions cross."""
+def _block(values: Array, indices: tuple[Any, ...]) -> Array:
+    """The cells where these indices cross."""
+    by_axis = axis_positions(values, indices)
     cells, gaps = np.asarray(values), [(chosen < 0) for chosen in by_axis]
     # Taking the narrowest selection first copies the least.
-    for axis in sorted(range(cells.ndim), key=lambda a: len(by_axis[a]) / (cells.shape[a] or 1)):
+    chosen_axes = [axis for axis, index in enumerate(indices) if index is not ALL]
+    for axis in sorted(chosen_axes, key=lambda a: len(by_axis[a]) / (cells.shape[a] or 1)):
         cells = cells[(ALL,) * axis + (by_axis[axis],)]
+    cells = cells if chosen_axes else cells.copy("K")
     block = labelled(cells, storage=storage_of(values))
     if any(map(np.count_nonzero, gaps)):
         block = with_na(block, np.any(np.meshgrid(*gaps, indexing="ij"), axis=0))
@@ -223,6 +258,9 @@ def field(x: Any, name: str) -> Value:
         return None
     if not is_listlike(x):
         raise RError("$ operator is invalid for atomic vectors")
-    if name in getattr(type(x), "field_names", ()):
-        return x[name]
+    if isinstance(x, RResult):
+        # Some fields are costly to build, so find the name first.
+        starting = [own for own in x.field_names if own.startswith(name)]
+        if name in starting or len(starting) == 1:
+            return x[name if name in starting else starting[0]]
     return _item(x, name, exact=is_frame(x) and x.attrs.get("r_class") == "tibble")

@@ -15,12 +15,13 @@ from rtwin.base.elements import (
     level_strings,
     one_string,
     parts,
+    strings_of,
 )
 from rtwin.core import vectors
 from rtwin.core.arrays import RArray, dimnames_of, labelled, storage_of, string_array
-from rtwin.core.conditions import RError
+from rtwin.core.conditions import RError, match_arg
 from rtwin.core.levels import public
-from rtwin.core.lists import make_list
+from rtwin.core.lists import RList, make_list
 from rtwin.core.results import RResult
 from rtwin.core.vectors import Value, VectorLike, as_array, coerce, is_factor, is_frame, result
 
@@ -193,9 +194,11 @@ def set_attr(x: Any, which: str, value: Any) -> Value:
     """A copy of a vector or matrix with this attribute set, or removed for None."""
     if which in _SHAPE_SETTERS:
         return _SHAPE_SETTERS[which](x, value)
-    if which in ("class", "levels", "row.names", "tsp") or not is_atomic(x) or is_factor(x):
+    if which == "levels" and is_factor(x):
+        return categorical(x).rename_categories(strings_of(value))
+    if which in ("class", "row.names", "tsp") or not is_atomic(x) or is_factor(x):
         raise RError(f"setting the attribute '{which}' on this value is not implemented")
-    values = as_array(x).copy("K")
+    values: Any = as_array(x).copy("K")
     values = values if isinstance(values, RArray) else values.view(RArray)
     changed = (values.attributes or {}) | {which: fresh(value)}
     values.attributes = {name: item for name, item in changed.items() if item is not None}
@@ -213,6 +216,30 @@ def structure(_Data: Any, /, **named: Any) -> Value:
     for name in sorted(named, key=lambda name: name != "dim"):
         value = set_attr(value, name.rstrip("_"), named[name])
     return value
+
+
+@public("bits", "attributes<-")
+def set_attributes(x: VectorLike, value: dict[str, Any] | None) -> Value:
+    """A copy of a vector or matrix with just these attributes."""
+    if is_listlike(x):
+        return structure(RList(parts(x)[0]), **(value or {}))
+    values = as_array(factor_codes(x) if is_factor(x) else x)
+    return structure(elements.reshaped(values, (values.size,)), **(value or {}))
+
+
+@public("bits")
+def storage_mode(x: Any) -> str:
+    """`typeof`, with "function" for a function."""
+    return typeof(x).replace("closure", "function")
+
+
+@public("bits", "storage.mode<-")
+def set_storage_mode(x: VectorLike, value: str) -> Value:
+    """A copy of a vector or matrix in another type, with its attributes."""
+    if is_listlike(x) or is_factor(x):
+        raise RError("changing the storage mode of a list or a factor is not implemented")
+    kind: Any = match_arg(value.replace("numeric", "double"), vectors.TYPE_ORDER, "value")
+    return fresh(coerce(as_array(x), kind))
 
 
 @public("bits")

@@ -13,12 +13,13 @@ from rtwin.base.elements import (
     reshaped,
     typed,
 )
-from rtwin.base.operands import elementwise
+from rtwin.base.operands import all_are_doubles, elementwise
 from rtwin.core.arrays import Array, dimnames_of, labelled, names_of, with_attributes_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
 from rtwin.core.missing import NA, is_na_scalar, missing
 from rtwin.core.vectors import (
+    DOUBLE,
     Value,
     VectorLike,
     as_array,
@@ -42,6 +43,12 @@ def _truths(values: Array) -> Array:
     return np.asarray(coerce(values, "logical"))
 
 
+def _are_plain_truths(x: Any, y: Any) -> bool:
+    if type(x) is type(y) is np.ndarray:
+        return x.dtype is y.dtype is _BOOL and x.shape == y.shape and x.size > 1
+    return type(x) is type(y) is bool
+
+
 def _both(x: Array, y: Array) -> Array:
     x, y = _truths(x), _truths(y)
     if x.dtype is y.dtype is _BOOL:
@@ -61,13 +68,13 @@ def _either(x: Array, y: Array) -> Array:
 @public("bits", "&")
 def and_(x: VectorLike, y: VectorLike) -> Value:
     """R's ``x & y``: false if either is false, and otherwise NA if either is NA."""
-    return x & y if type(x) is type(y) is bool else elementwise(_both, x, y, keep_class=False)
+    return x & y if _are_plain_truths(x, y) else elementwise(_both, x, y, keep_class=False)
 
 
 @public("bits", "|")
 def or_(x: VectorLike, y: VectorLike) -> Value:
     """R's ``x | y``: true if either is true, and otherwise NA if either is NA."""
-    return x | y if type(x) is type(y) is bool else elementwise(_either, x, y, keep_class=False)
+    return x | y if _are_plain_truths(x, y) else elementwise(_either, x, y, keep_class=False)
 
 
 @public("bits", "!")
@@ -75,6 +82,8 @@ def not_(x: VectorLike) -> Value:
     """R's ``!x``, which keeps NA."""
     if type(x) is bool:
         return not x
+    if type(x) is np.ndarray and _are_plain_truths(x, x):
+        return ~x
     values = as_array(x)
     truths = _truths(values)
     flipped = ~truths if truths.dtype is _BOOL else with_na(truths == 0, missing(truths))
@@ -88,8 +97,10 @@ def xor(x: VectorLike, y: VectorLike) -> Value:
 
 
 def _single_truth(x: VectorLike, symbol: str) -> Any:
-    if type(x) is bool:
+    if type(x) is bool or x is NA:
         return x
+    if type(x) is np.bool_:
+        return bool(x)
     values = as_vector(x)
     if values.dtype.kind == "O" or len(values) == 0:
         raise RError(f"invalid argument in 'x {symbol} y': it must be one logical value")
@@ -102,21 +113,23 @@ def _single_truth(x: VectorLike, symbol: str) -> Any:
 def and_then(x: VectorLike, y: Callable[[], VectorLike]) -> Value:
     """R's ``x && y`` where NA may occur. ``y`` is a function, called unless ``x`` is false."""
     first = _single_truth(x, "&&")
-    return first is not False and and_(first, _single_truth(y(), "&&"))
+    second = first is not False and _single_truth(y(), "&&")
+    return first if second is True else second
 
 
 @public("bits", "||")
 def or_else(x: VectorLike, y: Callable[[], VectorLike]) -> Value:
     """R's ``x || y`` where NA may occur. ``y`` is a function, called unless ``x`` is true."""
     first = _single_truth(x, "||")
-    return first is True or or_(first, _single_truth(y(), "||"))
+    second = first is True or _single_truth(y(), "||")
+    return first if second is False else second
 
 
 @public("own")
 def condition(x: VectorLike) -> bool:
     """The test of R's ``if`` and ``while``. It raises for NA, which Python counts as true."""
-    if type(x) is bool:
-        return x
+    if type(x) is bool or type(x) is np.bool_:
+        return bool(x)
     values = as_vector(factor_codes(x) if is_factor(x) else x)
     if len(values) != 1:
         raise RError(
@@ -228,7 +241,10 @@ def ifelse(test: VectorLike, yes: Any, no: Any) -> Value:
     As in R, a branch that no element takes is not looked at. Pass a function of no arguments for
     one that must not even be computed then, such as one that draws random numbers.
     """
-    if type(test) is bool:
+    is_plain = type(test) is np.ndarray and _are_plain_truths(test, test)
+    if is_plain and all_are_doubles((yes, no), test.shape):
+        return np.where(test, yes, no).astype(DOUBLE, copy=False)
+    if type(test) is bool or type(test) is np.bool_:
         chosen = yes if test else no
         chosen = chosen() if callable(chosen) else chosen
         if type(chosen) in SCALAR_TYPES:

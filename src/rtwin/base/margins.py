@@ -63,15 +63,14 @@ def apply(
 
     As in R, vectors that it returns become the columns of the result, also when it went by rows.
     """
-    if shape_of(X) is None:
+    # An array of one dimension is held as a vector, so a vector must pass.
+    if X is None or (is_listlike(X) and not is_frame(X)):
         raise RError("dim(X) must have a positive length")
     values = two_dimensional(X) if is_frame(X) else as_array(X)
     call, kept = match_fun(FUN), axes_of(values, MARGIN, "MARGIN")
     answers = [call(part, *extra, **keywords) for part in _slices(values, kept)]
     shape = [values.shape[axis] for axis in kept]
-    labels, titles = (
-        [own[axis] for axis in kept] for own in (dimnames_of(values), _titles(values))
-    )
+    labels, titles = [dimnames_of(values)[a] for a in kept], [_titles(values)[a] for a in kept]
     if not answers:
         return result(reshaped(np.empty(0, values.dtype), shape))
     flat = from_scalars(answers) if simplify else None

@@ -29,6 +29,7 @@ from rtwin.core.conditions import RError
 from rtwin.core.levels import public
 from rtwin.core.missing import NA, na_only
 from rtwin.core.vectors import (
+    RType,
     Value,
     VectorLike,
     as_array,
@@ -53,7 +54,7 @@ def _keys(vector: Array) -> Array:
         undefined = keys != keys
         if np.count_nonzero(undefined):
             keys[undefined] = np.where(na_only(plain[undefined]), NA, np.nan)
-        return keys.view(np.int64)
+        return np.asarray(keys.view(np.int64))
     if plain.dtype.kind == "O":
         absent = plain != plain
         return np.where(absent, None, plain) if np.count_nonzero(absent) else plain  # type: ignore[call-overload]
@@ -73,7 +74,7 @@ def _first_positions(keys: Array, table: Array) -> Integers:
         slots = np.full(span, len(table))
         np.minimum.at(slots, table - lowest, np.arange(len(table)))
         slots[slots == len(table)] = -1
-        return slots[keys - lowest]
+        return np.asarray(slots[keys - lowest])
     return _hashed(keys, table)
 
 
@@ -120,7 +121,7 @@ def find(x: Any, table: Any) -> Integers:
     """For each element of ``x``, its first position in ``table`` from 0, or -1."""
     left, right = _matchable(x), _matchable(table)
     if left.dtype != right.dtype or left.dtype.kind == "M":
-        kind = "character" if "O" in left.dtype.kind + right.dtype.kind else "double"
+        kind: RType = "character" if "O" in left.dtype.kind + right.dtype.kind else "double"
         left, right = coerce(left, kind), coerce(right, kind)
     return _first_positions(_keys(left), _keys(right))
 

@@ -9,11 +9,13 @@ import numpy as np
 
 from rtwin.base.elements import NUMBER_TYPES
 from rtwin.base.operands import elementwise, mapped
+from rtwin.base.rounding import round as r_round
 from rtwin.core import primitives
 from rtwin.core.arrays import Array, Doubles, labelled, storage_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.kernels import Entry
 from rtwin.core.levels import public
+from rtwin.core.options import OPTIONS
 from rtwin.core.vectors import DOUBLE, Value, VectorLike, as_array, is_factor, is_frame
 
 _REALS = NUMBER_TYPES | {np.int64}
@@ -29,7 +31,9 @@ class MathLoop(Entry[..., None]):
     def interpreted(self, *arguments: Any) -> None:
         *inputs, out = arguments
         try:
-            out[:] = np.fromiter(map(self.strict, *map(memoryview, inputs)), DOUBLE, len(out))
+            out[:] = np.fromiter(
+                map(self.strict, *[numbers.data for numbers in inputs]), DOUBLE, len(out)
+            )
         except (ValueError, OverflowError):
             super().interpreted(*arguments)
 
@@ -294,7 +298,7 @@ def abs(x: VectorLike) -> Value:
 def _angles(y: Array, x: Array) -> Array:
     rise, run = _numeric(y), _numeric(x)
     with np.errstate(invalid="ignore"):
-        angles = np.frompyfunc(math.atan2, 2, 1)(rise, run).astype(DOUBLE)
+        angles = np.asarray(np.frompyfunc(math.atan2, 2, 1)(rise, run), DOUBLE)
         return np.where(np.isnan(angles), rise + run, angles)
 
 
@@ -302,3 +306,37 @@ def _angles(y: Array, x: Array) -> Array:
 def atan2(y: VectorLike, x: VectorLike) -> Value:
     """The angle, in radians, from the x axis to the point (x, y)."""
     return elementwise(_angles, y, x, keep_class=True)
+
+
+def _part(name: str, x: VectorLike) -> Value:
+    def part(values: Array) -> Array:
+        return np.array(getattr(values if values.dtype.kind == "c" else _numeric(values), name))
+
+    return _mathematics(part, x)
+
+
+@public("bits")
+def Re(z: VectorLike) -> Value:
+    """The real part, as of the eigenvectors of a transition matrix."""
+    return _part("real", z)
+
+
+@public("bits")
+def Im(z: VectorLike) -> Value:
+    """The imaginary part."""
+    return _part("imag", z)
+
+
+@public("close")
+def Mod(z: VectorLike) -> Value:
+    """The modulus of a complex number."""
+    return Re(abs(z))
+
+
+@public("bits")
+def zapsmall(x: VectorLike, digits: int | None = None) -> Value:
+    """Numbers rounded so that those that are tiny beside the largest become 0."""
+    sizes = np.abs(_numeric(as_array(x)))
+    largest = float(sizes[np.isfinite(sizes)].max(initial=0))
+    places = OPTIONS["digits"] if digits is None else digits
+    return r_round(x, max(0, places - math.log10(largest)) if largest else places)

@@ -37,6 +37,8 @@ def is_na(x: Any) -> Value:
 @public("bits")
 def anyNA(x: Any, recursive: bool = False) -> bool:
     """Whether some element is NA or NaN."""
+    if type(x) is np.ndarray and x.dtype is DOUBLE and x.size:
+        return math.isnan(x.item(x.argmax()))
     if type(x) is not np.ndarray and (is_frame(x) or (recursive and is_listlike(x))):
         return any(anyNA(item, recursive) for item in parts(x)[0])
     return bool(np.count_nonzero(is_na(x)))

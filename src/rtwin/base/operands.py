@@ -6,10 +6,28 @@ from typing import Any
 import numpy as np
 
 from rtwin.base.attributes import shape_of
-from rtwin.base.elements import parts, reshaped
+from rtwin.base.elements import NUMBER_TYPES, parts, reshaped
 from rtwin.core.arrays import Array, RArray, labelled, storage_of, with_attributes_of
 from rtwin.core.conditions import RError, warn
-from rtwin.core.vectors import Value, VectorLike, as_array, as_vector, is_frame, recycled, result
+from rtwin.core.vectors import (
+    DOUBLE,
+    Value,
+    VectorLike,
+    as_array,
+    as_vector,
+    is_frame,
+    recycled,
+    result,
+)
+
+
+def all_are_doubles(values: tuple[Any, ...], shape: tuple[int, ...]) -> bool:
+    """Whether each value is one number or a plain array of doubles of this shape."""
+    for value in values:
+        is_array = type(value) is np.ndarray and value.dtype is DOUBLE and value.shape == shape
+        if not (is_array or type(value) in NUMBER_TYPES):
+            return False
+    return True
 
 
 def elementwise(

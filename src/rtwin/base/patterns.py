@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from rtwin.core.conditions import RError
 
@@ -14,7 +14,7 @@ _PERL_TOKEN = re.compile(_TOKEN.pattern.replace(r"|[^\]])*", r"|\\.|[^\]])*"), r
 _MEMBER = re.compile(r"\[:\w+:\]|.", re.DOTALL)
 _PERL_MEMBER = re.compile(r"\[:\w+:\]|\\p\{\w+\}|\\.|.", re.DOTALL)
 _FIXED_CLASSES = {"digit": "0-9", "xdigit": "0-9A-Fa-f", "blank": r" \t", "space": r"\s"}
-_CLASS_TESTS = {
+_CLASS_TESTS: dict[str, Callable[[str], bool]] = {
     "alpha": str.isalpha,
     "upper": str.isupper,
     "lower": str.islower,

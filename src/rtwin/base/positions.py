@@ -1,5 +1,6 @@
 """R's indices as positions from 0."""
 
+import operator
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,27 @@ PUBLIC_CONSTANTS = ("ALL",)
 
 # An empty index: R's `m[1, ]` is `r.at(m, 1, r.ALL)`.
 ALL = slice(None)
+INDEX_TYPES = frozenset({int, float, np.int64, np.float64})
+
+
+def are_within(numbers: Array, extent: int) -> bool:
+    """Whether a plain array is a vector of positions from 1 to ``extent``, and not empty."""
+    if numbers.ndim != 1 or numbers.dtype.kind not in "if" or len(numbers) == 0:
+        return False
+    # On short vectors these are several times as quick as `min` and `max`.
+    return bool(numbers.item(numbers.argmin()) >= 1 and numbers.item(numbers.argmax()) <= extent)
+
+
+def single_position(index: Any, extent: int, names: Array | None) -> int | None:
+    """The position of one number or name that is there; None for any other index."""
+    if type(index) in INDEX_TYPES:
+        return int(index) - 1 if 1 <= index <= extent else None
+    if type(index) is str and index and names is not None:
+        try:
+            return operator.indexOf(names, index)
+        except ValueError:
+            return None
+    return None
 
 
 def is_all(index: Any) -> bool:
@@ -33,6 +55,12 @@ def positions(
     """
     if is_all(index):
         return np.arange(extent), []
+    if (position := single_position(index, extent, None)) is not None:
+        return np.array((position,)), []
+    if type(index) in INDEX_TYPES and -extent <= index <= -1:
+        others = np.arange(extent - 1)
+        others[int(-index) - 1 :] += 1
+        return others, []
     if type(index) is not np.ndarray:
         if is_listlike(index) and not (type(index) is list and not index):
             raise RError("invalid subscript type 'list'")
@@ -64,7 +92,7 @@ def _by_name(wanted: Array, extent: int, names: Any, grow: bool) -> tuple[Intege
 
 
 def _by_number(numbers: Array, extent: int) -> Integers:
-    if len(numbers) and numbers.min() >= 1 and numbers.max() <= MAX_LENGTH:
+    if are_within(numbers, MAX_LENGTH):
         return numbers.astype(np.int64, copy=False) - 1
     known = np.isfinite(numbers)
     whole = np.where(known, np.clip(numbers, -MAX_LENGTH, MAX_LENGTH + 1), 0).astype(np.int64)
@@ -87,9 +115,10 @@ def axis_positions(values: Array, indices: tuple[Any, ...]) -> list[Integers]:
         if not is_all(index):
             if unknown:
                 raise RError(f"subscript out of bounds: there is no name {unknown[0]!r}")
-            if np.size(index) > extent and typeof(as_vector(index)) == "logical":
+            is_long = isinstance(index, np.ndarray | list | tuple) and np.size(index) > extent
+            if is_long and typeof(as_vector(index)) == "logical":
                 raise RError("(subscript) logical subscript too long")
-            if len(chosen) and chosen.max() >= extent:
+            if len(chosen) and chosen[chosen.argmax()] >= extent:
                 raise RError(f"subscript out of bounds: {chosen.max() + 1} is past {extent}")
         found.append(chosen)
     return found

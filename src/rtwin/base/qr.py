@@ -1,8 +1,6 @@
-"""The QR decomposition by Householder reflections, in the compact form of the LINPACK Users' Guide
-(Dongarra, Bunch, Moler and Stewart 1979, chapter 9), with R's pivoting as ?qr describes it."""
+"""R's ``qr`` and the functions that read its compact form (see `rtwin.base.householder`)."""
 
 import dataclasses
-import math
 from typing import Any
 
 import numpy as np
@@ -36,37 +34,20 @@ def _reflect(direction: Array, block: Array) -> None:
     block -= np.multiply.outer(direction, direction.dot(block) / direction[0])
 
 
-def _size(column: Array) -> float:
-    return math.sqrt(column.dot(column))
-
-
 @public("close")
 def qr(x: Any, tol: float = 1e-7, LAPACK: bool = False) -> QR:
     """The QR decomposition. A column that depends on earlier ones goes last and lowers ``rank``."""
     refuse(LAPACK=LAPACK)
-    cells = np.array(real_matrix(x, "x", finite=True), order="F")
-    rows, columns = cells.shape
-    pivot, rank = np.arange(columns), columns
-    negligible = tol * np.array([_size(column) or 1.0 for column in cells.T])
-    leading = np.zeros(columns)
-    for step in range(min(rows, columns)):
-        while step < rank and _size(cells[step:, step]) < negligible[pivot[step]]:
-            cells[:, step:] = np.roll(cells[:, step:], -1, axis=1)
-            pivot[step:] = np.roll(pivot[step:], -1)
-            rank -= 1
-        column = cells[step:, step]
-        size = math.copysign(_size(column), column[0] or 1.0)
-        if step == rows - 1:
-            leading[step:] = np.abs(cells[step, step:])
-        elif size:
-            column /= size
-            column[0] += 1
-            _reflect(column, cells[step:, step + 1 :])
-            leading[step], column[0] = column[0], -size
+    from rtwin.base.householder import Decomposition
+
+    decomposition = Decomposition(real_matrix(x, "x", finite=True), tol=tol)
+    (cells, leading), pivot = decomposition.packed(), np.array(decomposition.pivot)
+    # No reflection starts in the last row, and R leaves the norms there.
+    leading[len(cells) - 1 :] = np.abs(cells[-1, len(cells) - 1 :])
     row_names, column_names = matrix_labels(x)
     labels = row_names, None if column_names is None else column_names[pivot]
     return QR(
-        labelled(cells, labels), np.int64(min(rank, rows)), result(leading), result(pivot + 1)
+        labelled(cells, labels), np.int64(decomposition.rank), result(leading), result(pivot + 1)
     )
 
 
@@ -75,7 +56,7 @@ def _times_q(decomposition: QR, y: Array, *, transposed: bool) -> Array:
     if len(y) != len(cells):
         raise RError("'qr' and 'y' must have the same number of rows")
     product = np.array(y)
-    for step in range(min(decomposition.rank, len(cells) - 1))[:: 1 if transposed else -1]:
+    for step in range(min(int(decomposition.rank), len(cells) - 1))[:: 1 if transposed else -1]:
         if leading[step]:
             _reflect(np.append(leading[step], cells[step + 1 :, step]), product[step:])
     return product

@@ -108,7 +108,7 @@ def _substituted(
     replace = _replacer(new, **kind)
 
     def substitute(text: str) -> str:
-        pieces, end = [], 0
+        pieces, end = list[str](), 0
         for found in itertools.islice(expression.matches(text), most):
             pieces += text[end : found.start()], replace(found)
             end = found.end()

@@ -17,6 +17,7 @@ from rtwin.core.vectors import (
     MAX_LENGTH,
     Value,
     VectorLike,
+    as_array,
     as_count,
     as_doubles,
     as_vector,
@@ -29,6 +30,7 @@ from rtwin.core.vectors import (
 # ?":" and ?seq give these allowances for rounding, in steps.
 _COLON_FUZZ = float(np.finfo(np.float32).eps)
 _BY_FUZZ = 1e-10
+_WHOLE_TYPES = frozenset({int, np.int64})
 
 
 def _end(value: VectorLike) -> float:
@@ -49,6 +51,8 @@ def _end(value: VectorLike) -> float:
 @public("bits", ":")
 def colon(from_: VectorLike, to: VectorLike) -> Value:
     """R's ``from:to``: steps of 1, with both ends, and downwards if ``to`` is the smaller."""
+    if type(from_) in _WHOLE_TYPES and type(to) in _WHOLE_TYPES and 0 <= from_ < to < MAX_INTEGER:
+        return np.arange(from_, to + 1)
     start, stop = _end(from_), _end(to)
     if not abs(stop - start) < MAX_LENGTH:
         raise RError("result would be too long a vector")
@@ -217,6 +221,10 @@ def rep(
     """
     if x is None:
         return None
+    if length_out is None and type(each) is int and each == 1 and type(times) in _WHOLE_TYPES:
+        is_plain = type(x) is np.ndarray and x.dtype is DOUBLE and x.ndim == 1 and len(x)
+        if (is_plain or type(x) in NUMBER_TYPES) and 1 < times < 2**16:
+            return _tiled(as_array(x), times)
     wanted, each = _first_count(length_out, "length.out"), _first_count(each, "each")
     if type(x) in NUMBER_TYPES:
         return result(_repeated(np.array((x,), DOUBLE), times, wanted, each))

@@ -74,7 +74,7 @@ def _stable_order(keys: Array) -> Integers:
         return rough
     rough[1:] += np.cumsum(is_new) * len(keys)
     rough.sort()
-    return rough % len(keys)
+    return np.asarray(rough % len(keys))
 
 
 def _ordering(keys: list[Array], decreasing: VectorLike, na_last: Any) -> Integers:

@@ -11,6 +11,7 @@ import numpy as np
 from rtwin.base.deparsing import item_strings
 from rtwin.base.elements import is_listlike, one_string, parts, reshaped
 from rtwin.base.formatting import shaped_like
+from rtwin.base.pasting import paste0
 from rtwin.base.patterns import compiled
 from rtwin.core.arrays import Array, labelled, named, names_of, string_array, with_attributes_of
 from rtwin.core.conditions import RError, match_arg
@@ -209,3 +210,15 @@ def basename(path: VectorLike) -> Value:
     return each_string(
         lambda text: text.rstrip("/").rpartition("/")[2], named(as_strings(path), None)
     )
+
+
+@public("text")
+def sQuote(x: VectorLike, q: bool = True) -> Value:
+    """Each string between single quotes: curly ones, unless ``q`` is False."""
+    return paste0("‘" if q else "'", x, "’" if q else "'", recycle0=True)
+
+
+@public("text")
+def dQuote(x: VectorLike, q: bool = True) -> Value:
+    """Each string between double quotes: curly ones, unless ``q`` is False."""
+    return paste0("“" if q else '"', x, "”" if q else '"', recycle0=True)
