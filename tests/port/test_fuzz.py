@@ -12,7 +12,20 @@ v <- c(p = 1, q = 2, r = 3); m <- matrix(c(1, 2, 3, 4, 5, 6), 3); e <- numeric(0
 f <- function(a, n = 2) { a[1] <- n; a }
 """
 VARIABLES = "s z k h u x y w i b v m e".split()  # noqa: SIM905
-LEAVES = [*VARIABLES, *VARIABLES, "0", "1", "2", "3", "0.25", "2L", "100000", "NA", "TRUE", "Inf"]
+LEAVES = [
+    *VARIABLES,
+    *VARIABLES,
+    "0",
+    "1",
+    "2",
+    "3",
+    "0.25",
+    "2L",
+    "100000",
+    "NA_real_",
+    "TRUE",
+    "Inf",
+]
 OPERATORS = "+ - * / + - * ^ %% %/% < >= == != & |".split()  # noqa: SIM905
 FUNCTIONS = (
     "sum mean length abs rev cumsum max min sqrt exp floor round sort is.na f t as.numeric "  # noqa: SIM905
@@ -34,16 +47,18 @@ FORMS = [
     "(runif(1) + {a})",
     "(s:{index})",
 ]
+# A lone NA has no type in rtwin, so parts are set only to numbers, and only in numeric vectors.
+TARGETS = "s z k h u x y w i v m".split()  # noqa: SIM905
 STATEMENTS = [
     *["print({a})"] * 4,
-    *["{variable} <- {a}"] * 2,
-    *["{variable}[{index}] <- {a}"] * 2,
-    "m[{index}, 1] <- {a}",
+    *["{target} <- +{a}"] * 2,
+    *["{target}[{index}] <- +{a}"] * 2,
+    "m[{index}, 1] <- +{a}",
     "g <- {variable}; {variable}[1] <- 9; print(g)",
-    "for (j in 1:3) {variable}[j] <- {variable}[j] + j",
+    "for (j in 1:3) {target}[j] <- {target}[j] + j",
     "for (j in seq_along({variable})) s <- s + {variable}[j]",
     "for (j in 2:k) {{ x[j] <- x[j - 1] * sum({a}) }}",
-    "if (sum({a}) > 1) {variable} <- {b}",
+    "if (sum({a}) > 1) {target} <- +{b}",
 ]
 
 
@@ -58,6 +73,7 @@ def filled(form, rng, depth):
         operator=rng.choice(OPERATORS),
         function=rng.choice(FUNCTIONS),
         variable=rng.choice(VARIABLES),
+        target=rng.choice(TARGETS),
         index=rng.choice(INDICES),
     )
 

@@ -6,13 +6,14 @@ import numpy as np
 
 from rtwin.core.arrays import Doubles
 from rtwin.core.conditions import RError, warn
+from rtwin.core.direct_entry import DirectEntry
 from rtwin.core.kernels import Entry, kernel
 from rtwin.core.levels import public
 from rtwin.core.missing import NA
 from rtwin.core.primitives import narrow, widen
 from rtwin.core.vectors import DOUBLE, VectorLike, as_array, as_doubles, is_frame, typeof
 
-_BOOL = np.dtype(np.bool_)
+_BOOL, _INTEGER = np.dtype(np.bool_), np.dtype(np.int64)
 
 
 @kernel
@@ -34,8 +35,8 @@ def _ratio(total: float, count: float) -> float:
     return narrow(widen(total) / count)
 
 
-AVERAGE = Entry(average, cost=2e-7)
-_RATIO = Entry(_ratio)
+AVERAGE = DirectEntry(average, "S", cost=2e-7)
+_RATIO = DirectEntry(_ratio, "dd")
 
 
 @public("bits")
@@ -45,7 +46,9 @@ def mean(x: VectorLike, trim: float = 0, na_rm: bool = False) -> float:
         if x.dtype is DOUBLE and x.ndim == 1 and not na_rm:
             return AVERAGE.run(x)
         if x.dtype is _BOOL:
-            return _RATIO.run(float(np.count_nonzero(x)), float(x.size))
+            return _RATIO.run(np.count_nonzero(x), x.size)
+        if x.dtype is _INTEGER:
+            return _RATIO.run(np.add.reduce(x, None), x.size)
     values = as_array(x)
     if values.dtype.kind == "O" or is_frame(x) or x is None:
         warn("argument is not numeric or logical: returning NA")

@@ -1,14 +1,16 @@
 """``round`` and ``signif``."""
 
+import functools
 from collections.abc import Callable
 
 import numpy as np
 
 from rtwin.core.arrays import Doubles, with_attributes_of
-from rtwin.core.kernels import Entry
+from rtwin.core.direct_entry import DirectEntry
 from rtwin.core.levels import public
 from rtwin.core.rounding import round_to_decimals, round_to_significant
 from rtwin.core.vectors import (
+    DOUBLE,
     Value,
     VectorLike,
     as_array,
@@ -21,6 +23,9 @@ from rtwin.core.vectors import (
 _NOT_NUMERIC = "non-numeric argument to mathematical function"
 
 
+_one_number = functools.lru_cache(maxsize=32)(as_doubles)
+
+
 class _Rounding:
     """One rule of rounding, on a number and on a vector."""
 
@@ -30,10 +35,15 @@ class _Rounding:
             for i in range(out.size):
                 out[i] = rule(values[i], digits[i * step])
 
-        self.one = Entry(rule)
-        self.each = Entry(each, cost=4e-6)
+        self.one = DirectEntry(rule, "dd")
+        self.each = DirectEntry(each, "SSD", cost=4e-6)
 
     def __call__(self, x: VectorLike, digits: VectorLike) -> Value:
+        is_plain = type(x) is np.ndarray and x.dtype is DOUBLE and x.ndim == 1 and x.size > 1
+        if is_plain and type(digits) is int:
+            out = np.empty(len(x))
+            self.each.run(x, _one_number(digits), out)
+            return out
         if is_frame(x):
             rounded = x.copy()
             for position, (name, column) in enumerate(x.items()):
@@ -60,7 +70,7 @@ _TO_SIGNIFICANT = _Rounding(round_to_significant)
 def round(x: VectorLike, digits: VectorLike = 0) -> Value:
     """Round to decimal places by R's rule, which is neither Python's nor NumPy's."""
     if isinstance(x, float) and type(digits) is int:
-        return _TO_DECIMALS.one.run(x, float(digits))
+        return _TO_DECIMALS.one.run(x, digits)
     return _TO_DECIMALS(x, digits)
 
 
@@ -68,5 +78,5 @@ def round(x: VectorLike, digits: VectorLike = 0) -> Value:
 def signif(x: VectorLike, digits: VectorLike = 6) -> Value:
     """Round to significant digits."""
     if isinstance(x, float) and type(digits) is int:
-        return _TO_SIGNIFICANT.one.run(x, float(digits))
+        return _TO_SIGNIFICANT.one.run(x, digits)
     return _TO_SIGNIFICANT(x, digits)

@@ -6,6 +6,7 @@ import numpy as np
 
 from rtwin.core.arrays import Array, Doubles, RArray, dimnames_of, labelled, named, names_of
 from rtwin.core.conditions import RError, warn
+from rtwin.core.direct_entry import DirectEntry
 from rtwin.core.kernels import Entry, kernel
 from rtwin.core.levels import public
 from rtwin.core.missing import NA
@@ -63,9 +64,9 @@ def _row_totals(matrix: Doubles, skip_missing: bool, average: bool, out: Doubles
         out[row] = narrow(accumulated / count if average else accumulated)
 
 
-_TOTAL = Entry(total, cost=1e-7)
-_PRODUCT = Entry(_product, cost=1e-7)
-_RUNNING = Entry(_running)
+_TOTAL = DirectEntry(total, "Sb", cost=1e-7)
+_PRODUCT = DirectEntry(_product, "Sb", cost=1e-7)
+_RUNNING = DirectEntry(_running, "SbD", cost=3e-7)
 _ROW_TOTALS = Entry(_row_totals, cost=3e-7)
 
 
@@ -106,23 +107,25 @@ def prod(*values: VectorLike, na_rm: bool = False) -> float:
     return math.prod(parts, start=1.0)
 
 
-def _accumulated(values: Array, *, multiply: bool) -> Doubles:
-    numbers = as_doubles(coerce(values, "double"))
-    out = np.empty(numbers.size)
+def _accumulated(numbers: Doubles, multiply: bool) -> Doubles:
+    out = np.empty(len(numbers))
     _RUNNING.run(numbers, multiply, out)
     return out
+
+
+def _accumulated_with_names(values: Array, *, multiply: bool) -> Value:
+    numbers = as_doubles(coerce(values, "double"))
+    return result(named(_accumulated(numbers, multiply), names_of(values)))
 
 
 @public("bits")
 def cumsum(x: VectorLike) -> Value:
     """Running sums."""
     if type(x) is np.ndarray and x.dtype is DOUBLE and x.ndim == 1 and x.size > 1:
-        out = np.empty(x.size)
-        _RUNNING.run(x, False, out)
-        return out
+        return _accumulated(x, False)
     values = as_vector(x)
     if typeof(values) not in ("logical", "integer"):
-        return result(named(_accumulated(values, multiply=False), names_of(values)))
+        return _accumulated_with_names(values, multiply=False)
     sums = np.asarray(values).cumsum()
     if sums.size and not np.abs(sums).max() <= MAX_INTEGER:
         first = int(np.argmin(np.abs(sums) <= MAX_INTEGER))
@@ -135,8 +138,9 @@ def cumsum(x: VectorLike) -> Value:
 @public("bits")
 def cumprod(x: VectorLike) -> Value:
     """Running products."""
-    values = as_vector(x)
-    return result(named(_accumulated(values, multiply=True), names_of(values)))
+    if type(x) is np.ndarray and x.dtype is DOUBLE and x.ndim == 1 and x.size > 1:
+        return _accumulated(x, True)
+    return _accumulated_with_names(as_vector(x), multiply=True)
 
 
 def _margin(x: VectorLike, na_rm: bool, dims: int, *, of_rows: bool, average: bool) -> Value:

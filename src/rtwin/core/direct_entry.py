@@ -1,19 +1,34 @@
 """An entry to a kernel with one fixed signature, which skips Numba's dispatch on types."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
-from rtwin.core.kernels import Entry
+from rtwin.core.kernels import Entry, kernel
 
-_TYPES = {"d": "float64", "i": "int64", "b": "boolean", "D": "float64[::1]", "I": "int64[::1]"}
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+_TYPES = {
+    "S": "float64[:]",
+    "d": "float64",
+    "i": "int64",
+    "b": "boolean",
+    "D": "float64[::1]",
+    "I": "int64[::1]",
+}
 _CONVERSIONS: dict[str, Callable[[Any], Any]] = {"d": float, "i": int, "b": bool}
+
+
+def inlined(function: _Function) -> _Function:
+    """Like `kernel`, for a small function in a hot loop that LLVM would not inline by itself."""
+    function.is_inlined = True  # type: ignore[attr-defined]
+    return kernel(function)
 
 
 class DirectEntry(Entry[..., Any]):
     """``signature`` has a letter for each argument: double, integer, boolean; capitals are arrays.
 
     Any number is accepted as a double. Arrays are not checked: they must be contiguous vectors
-    of the stated type.
+    of the stated type, except that ``S`` takes a vector of doubles with any stride.
     """
 
     def __init__(

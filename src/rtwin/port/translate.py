@@ -2,22 +2,18 @@
 
 import ast
 import functools
-import re
-import subprocess
-import uuid
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ruff import find_ruff_bin
-
 from rtwin.oracle import Oracle
 from rtwin.port import library
-from rtwin.port.effects import Effects
+from rtwin.port.analysis.effects import Effects
+from rtwin.port.analysis.inference import analyse
 from rtwin.port.emit import expressions, functions, nodes, statements
 from rtwin.port.emit.context import SHOW, VALUE, Context, Gap
 from rtwin.port.files import include_sourced
-from rtwin.port.inference import analyse
+from rtwin.port.layout import laid_out
 from rtwin.port.parse import parse
 from rtwin.port.rewrite import rewrite
 from rtwin.port.scopes import Names, assigned_names, declared_names
@@ -82,7 +78,7 @@ def translate(oracle: Oracle, sources: Sequence[Source], folder: Path = Path()) 
             context.loaded_data_sets = loaded
     assigned = {name for tree in trees for name in assigned_names(tree, "<-", "<<-", "for")}
     assigned.update(name for loaded in facts.loaded.values() for name in loaded)
-    codes = _laid_out([nodes.source(chunk) for chunk in chunks])
+    codes = laid_out([nodes.source(chunk) for chunk in chunks])
     pieces = map(Piece, codes, gaps, map(_expression, chunks), _model_results(trees))
     return Translation(_imports(chunks), list(pieces), {n: names[n] for n in sorted(assigned)})
 
@@ -139,14 +135,3 @@ def _imports(chunks: list[list[ast.stmt]]) -> str:
     used = {part.id for part in parts if isinstance(part, ast.Name)}
     lines = [line for name, line in _IMPORTS.items() if name in used]
     return "\n".join([*lines, "\nimport rtwin as r"]).strip()
-
-
-def _laid_out(codes: list[str]) -> list[str]:
-    """All chunks through one run of ruff, which takes longer to start than to format."""
-    divider = f"_{uuid.uuid4().hex}"
-    command = [find_ruff_bin(), "format", "--isolated", "--stdin-filename", "ported.py", "-"]
-    text = f"\n{divider}\n".join(codes)
-    done = subprocess.run(command, input=text, capture_output=True, encoding="utf-8", check=True)
-    # `ast` leaves a blank line before each definition, even at the head of a block.
-    tidy = re.sub(r":\n\n( +def )", r":\n\1", done.stdout)
-    return [code.strip("\n") for code in tidy.split(divider)]

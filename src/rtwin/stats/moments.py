@@ -9,6 +9,7 @@ from rtwin.base.means import average
 from rtwin.base.sums import sum as total
 from rtwin.core.arrays import Array, Doubles, dimnames_of, labelled, with_attributes_of
 from rtwin.core.conditions import RError, match_arg, warn
+from rtwin.core.direct_entry import DirectEntry
 from rtwin.core.kernels import Entry, kernel
 from rtwin.core.levels import public
 from rtwin.core.missing import NA
@@ -54,6 +55,12 @@ def variance(values: Doubles) -> float:
     return narrow(_comoment(values, centre, values, centre) / (values.size - 1))
 
 
+@kernel
+def _spread(values: Doubles, centre: float) -> float:
+    """The standard deviation as correlations use it: rounded to a double only after the root."""
+    return narrow(wide_sqrt(_comoment(values, centre, values, centre) / (values.size - 1)))
+
+
 def _describe(rows: Doubles, with_spread: bool, out: Doubles) -> None:
     """For each row its mean, or NA if it has missing values, and its standard deviation."""
     for i in range(len(rows)):
@@ -61,7 +68,7 @@ def _describe(rows: Doubles, with_spread: bool, out: Doubles) -> None:
         out[i, 0] = centre = average(row)
         out[i, 2] = centre != centre and _has_missing(row)
         if with_spread:
-            out[i, 1] = narrow(wide_sqrt(_comoment(row, centre, row, centre) / (row.size - 1)))
+            out[i, 1] = _spread(row, centre)
 
 
 def _cross(
@@ -92,7 +99,16 @@ def _pair_moments(x: Doubles, y: Doubles) -> tuple[float, float, bool]:
     return narrow(covariance), narrow(covariance / (x_sd * y_sd)), is_flat
 
 
-VARIANCE = Entry(variance, cost=5e-7)
+def _two_vectors(x: Doubles, y: Doubles) -> tuple[float, float]:
+    """The covariance, and the product of the standard deviations."""
+    x_mean, y_mean = average(x), average(y)
+    return narrow(_comoment(x, x_mean, y, y_mean) / (x.size - 1)), _spread(x, x_mean) * _spread(
+        y, y_mean
+    )
+
+
+VARIANCE = DirectEntry(variance, "S", cost=5e-7)
+_TWO_VECTORS = DirectEntry(_two_vectors, "SS", cost=2e-6)
 _DESCRIBE = Entry(_describe, cost=5e-7)
 _CROSS = Entry(_cross)
 _PAIR_MOMENTS = Entry(_pair_moments, cost=2e-6)
@@ -249,6 +265,15 @@ def cor(
     x: VectorLike, y: VectorLike = None, use: str = "everything", method: str = "pearson"
 ) -> Value:
     """Pearson's, Kendall's or Spearman's correlation of two vectors, or of columns."""
+    are_arrays = type(x) is type(y) is np.ndarray and x.dtype is y.dtype is DOUBLE
+    if (
+        are_arrays
+        and x.shape == y.shape == (x.size,)
+        and (use, method) == ("everything", "pearson")
+    ):
+        covariance, spreads = _TWO_VECTORS.run(x, y)
+        if 0 < spreads < math.inf and x.size > 1:
+            return min(max(covariance / spreads, -1.0), 1.0)
     return _moments(*_two_samples(x, y), use, method, correlate=True)
 
 

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from rtwin.port import library
+from rtwin.port.analysis.calls import FUNCTION_PARAMETERS, implied_name
+from rtwin.port.analysis.parts import field_name
 from rtwin.port.emit import captions, functions, nodes, operators, quoting, subscripts
 from rtwin.port.emit.context import Context
 from rtwin.port.library import DOTS, Member
-from rtwin.port.semantics import FUNCTION_PARAMETERS, field_name
 from rtwin.port.syntax import (
     Argument,
     Call,
@@ -142,7 +143,10 @@ def library_call(context: Context, node: Call) -> ast.Call:
     if node.name == "length" and context.facts.is_native(node):
         return subscripts.length(context, node.values[0])
     matched = library.match_member(node.arguments, member)
-    arguments = captions.with_implied_names(context.facts, node)
+    arguments = [
+        Argument(implied_name(node, a, context.facts.kind(a.value)), a.value)
+        for a in node.arguments
+    ]
     passed = [_Passed(a, m) for a, m in zip(arguments, matched, strict=True) if a.value]
     _check_leftovers(node, member, passed)
     _write_arguments(context, node, member, passed)

@@ -2,36 +2,12 @@
 
 import contextlib
 
-from rtwin.port.facts import Facts
-from rtwin.port.library import Member, is_dots
-from rtwin.port.syntax import Argument, Call, Node, Symbol, UntranslatableError, is_call, text_of
+from rtwin.port.analysis.facts import Facts
+from rtwin.port.library import Member
+from rtwin.port.syntax import Call, Node, UntranslatableError, is_call, text_of
 
-# Functions that name a value after its variable, and those that name it after any expression.
-_NAMED_BY_VARIABLE = ("cbind", "rbind", "table")
-_NAMED_BY_CODE = ("data.frame", "tibble")
 _COMPARING_MODELS = ("AIC", "BIC")
 _CALLS_IN_RESULT = ("lm", "glm", "aov", "nls", "density", "ecdf", "prcomp")
-
-
-def with_implied_names(facts: Facts, node: Call) -> list[Argument]:
-    """The arguments, with the names that R gives to those that have none."""
-
-    def implied(value: Node | None) -> str:
-        if value is None or (isinstance(value, Symbol) and value.name == "..."):
-            return ""
-        kind = facts.kind(value)
-        has_columns = kind.mode in ("frame", "list") or (kind.shape and len(kind.shape) > 1)
-        if has_columns:
-            return ""
-        if isinstance(value, Symbol) and node.name in _NAMED_BY_VARIABLE:
-            return value.name
-        return text_of(value) if node.name in _NAMED_BY_CODE else ""
-
-    if node.name not in (*_NAMED_BY_VARIABLE, *_NAMED_BY_CODE):
-        return node.arguments
-    return [
-        a if a.name or is_dots(a) else Argument(implied(a.value), a.value) for a in node.arguments
-    ]
 
 
 def captions(

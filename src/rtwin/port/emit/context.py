@@ -6,9 +6,9 @@ import functools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from rtwin.port.effects import Effects
+from rtwin.port.analysis.effects import Effects
+from rtwin.port.analysis.facts import Facts
 from rtwin.port.emit import nodes
-from rtwin.port.facts import Facts
 from rtwin.port.scopes import Names
 from rtwin.port.syntax import Function, Node
 

@@ -5,9 +5,10 @@ import math
 from collections.abc import Callable
 
 from rtwin.port import library
+from rtwin.port.analysis.operators import ARITHMETIC, COMPARISONS
+from rtwin.port.analysis.values import TRUTH_NAMES, is_written_as_int
 from rtwin.port.emit import calls, functions, nodes, operators, quoting, statements, subscripts
 from rtwin.port.emit.context import Context, Sink
-from rtwin.port.operators import ARITHMETIC, COMPARISONS
 from rtwin.port.syntax import (
     Block,
     Call,
@@ -20,7 +21,6 @@ from rtwin.port.syntax import (
     target_of,
     walk,
 )
-from rtwin.port.values import TRUTH_NAMES, is_written_as_int
 
 
 def write(context: Context, node: Node) -> ast.expr:
@@ -42,6 +42,8 @@ def write(context: Context, node: Node) -> ast.expr:
         return calls.own_call(context, node)
     if node.name in _HANDLERS:
         return _HANDLERS[node.name](context, node)
+    if node.name == "c" and not node.arguments:
+        return ast.Constant(None)
     if statements.is_statement(context, node):
         return _by_statements(context, node)
     return calls.library_call(context, node)
@@ -82,6 +84,8 @@ def _symbol(context: Context, node: Symbol) -> ast.expr:
 
 
 def _variable(context: Context, node: Symbol) -> ast.expr:
+    if node.name == library.DOTS:
+        raise UntranslatableError("'...' stands where a value is needed")
     if node in context.facts.variables or node in context.facts.data_sets:
         return functions.read_variable(context, node.name)
     if node.name in TRUTH_NAMES:
@@ -144,7 +148,7 @@ def _condition_message(context: Context, node: Call) -> ast.expr:
 
 
 _HANDLERS: dict[str, Callable[[Context, Call], ast.expr]] = {
-    **dict.fromkeys((*ARITHMETIC, *COMPARISONS, "&", "|"), operators.binary),
+    **dict.fromkeys((*ARITHMETIC, *COMPARISONS, "%*%", "&", "|"), operators.binary),
     "!": operators.negation,
     **dict.fromkeys(("&&", "||"), operators.short_circuit),
     **dict.fromkeys(("[", "[["), subscripts.read),

@@ -2,6 +2,7 @@
 
 import ast
 
+from rtwin.port.analysis.values import data_set_kind
 from rtwin.port.emit import nodes
 from rtwin.port.emit.context import RETURN, Context, Scope, Sink
 from rtwin.port.library import DOTS
@@ -15,7 +16,6 @@ from rtwin.port.syntax import (
     is_call,
     walk,
 )
-from rtwin.port.values import data_set_kind
 
 # The keys under which `Names` keeps the two halves of R's `...`.
 POSITIONAL_DOTS, NAMED_DOTS = "*args", "**kwargs"

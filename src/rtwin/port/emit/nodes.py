@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 
 # `ast` has no comments, so a name carries one to the text. This marks one that ends a line.
 BESIDE = "#<"
-_LINE_WIDTH = 88
+LINE_WIDTH = 88
 
 
 def name(identifier: str) -> ast.Name:
@@ -101,4 +101,4 @@ def _with_comment(found: re.Match[str]) -> str:
     """A comment that does not fit beside its statement goes above it."""
     indent, code, words = found.groups()
     line = f"{indent}{code}  #{words}"
-    return line if len(line) <= _LINE_WIDTH else f"{indent}#{words}\n{indent}{code}"
+    return line if len(line) <= LINE_WIDTH else f"{indent}#{words}\n{indent}{code}"

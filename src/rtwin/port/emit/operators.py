@@ -3,9 +3,9 @@
 import ast
 
 from rtwin.port import library
+from rtwin.port.analysis.operators import COMPARISONS, Plan
 from rtwin.port.emit import nodes
 from rtwin.port.emit.context import Context
-from rtwin.port.operators import COMPARISONS, Plan
 from rtwin.port.syntax import Call, Node, UntranslatableError, is_call
 
 _BINARY: dict[str, type[ast.operator]] = {
@@ -16,6 +16,7 @@ _BINARY: dict[str, type[ast.operator]] = {
     "^": ast.Pow,
     "%%": ast.Mod,
     "%/%": ast.FloorDiv,
+    "%*%": ast.MatMult,
     "&": ast.BitAnd,
     "|": ast.BitOr,
 }

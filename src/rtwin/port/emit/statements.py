@@ -5,7 +5,7 @@ import functools
 import warnings
 from collections.abc import Callable
 
-from rtwin.port.effects import Shown
+from rtwin.port.analysis.effects import Shown
 from rtwin.port.emit import calls, functions, nodes, operators, subscripts
 from rtwin.port.emit.context import DROP, RETURN, Context, Gap, Sink
 from rtwin.port.rewrite import NOTHING

@@ -3,11 +3,11 @@
 import ast
 import functools
 
+from rtwin.port.analysis.operators import Plan
+from rtwin.port.analysis.parts import field_name
 from rtwin.port.emit import nodes
 from rtwin.port.emit.context import Context
 from rtwin.port.emit.operators import by_library
-from rtwin.port.operators import Plan
-from rtwin.port.semantics import field_name
 from rtwin.port.syntax import Argument, Call, Constant, Node, is_call
 
 _ARITHMETIC: dict[str, type[ast.operator]] = {"+": ast.Add, "-": ast.Sub}
@@ -77,15 +77,22 @@ def _native(context: Context, target: ast.expr, indices: list[Argument]) -> ast.
 
 
 def _index(context: Context, index: Node | None) -> ast.expr:
-    if isinstance(index, Constant) and index.mode == "integer" and index.value is not None:
+    """An index for the library, to which integers and doubles are all one."""
+    if index is None:
+        return nodes.dotted("r", "ALL")
+    is_arithmetic = isinstance(index, Constant) or is_call(index, *_ARITHMETIC)
+    parts = index.values if isinstance(index, Call) else [index]
+    are_ints = all(
+        isinstance(p, Constant) or context.facts.kind(p).form in ("int", "numpy") for p in parts
+    )
+    if is_arithmetic and are_ints and context.facts.kind(index).is_index:
         return whole(context, index)
-    return nodes.dotted("r", "ALL") if index is None else context.expression(index)
+    return context.expression(index)
 
 
 def _by_library(context: Context, node: Call, arguments: list[Argument]) -> ast.Call:
-    target, *rest = context.in_order(
-        [functools.partial(_index, context, a.value) for a in arguments]
-    )
+    writers = [functools.partial(_index, context, argument.value) for argument in arguments[1:]]
+    target, *rest = context.in_order([lambda: context.expression(node.values[0]), *writers])
     pairs = list(zip(arguments[1:], rest, strict=True))
     options = {argument.name: value for argument, value in pairs if argument.name}
     return by_library(node.name, target, *[value for a, value in pairs if not a.name], **options)

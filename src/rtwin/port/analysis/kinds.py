@@ -143,6 +143,11 @@ class Kind:
         return self.is_atomic and bool(self.shape) and (not self.length or self.length.low >= 2)
 
     @property
+    def is_blank(self) -> bool:
+        """Whether it is all NA: logical in R, but held as doubles and waiting to be filled."""
+        return self.mode == "logical" and self.span.low > self.span.high
+
+    @property
     def is_index(self) -> bool:
         """Whether it is one whole number, and not TRUE or NA."""
         is_number = self.mode in ("integer", "double")
@@ -170,6 +175,10 @@ class Kind:
         owned, closures = self.owned and other.owned, self.closures | other.closures
         if self.mode != other.mode and not {self.mode, other.mode} <= set(NUMERIC_MODES):
             return Kind(owned=owned, closures=closures)
+        if self.is_blank and other.mode == "double":
+            return self.but(mode="double", form="float").join(other)
+        if other.is_blank and self.mode == "double":
+            return other.join(self)
         shape = fields = None
         if self.shape and other.shape and len(self.shape) == len(other.shape):
             shape = tuple(map(Span.join, self.shape, other.shape))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from rtwin.port.kinds import NOTHING, Kind
+from rtwin.port.analysis.kinds import NOTHING, Kind
 from rtwin.port.syntax import Function, Node
 
 # None stands for a place that is never reached.

@@ -4,7 +4,7 @@ import enum
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rtwin.port.kinds import ANY_LENGTH, NUMERIC_MODES, ONE, UNKNOWN, Kind, Span, array
+from rtwin.port.analysis.kinds import ANY_LENGTH, NUMERIC_MODES, ONE, UNKNOWN, Kind, Span, array
 
 _WIDTH = ("logical", "integer", "double")
 
@@ -109,8 +109,10 @@ def can_write(target: Kind, subscripts: Sequence[Subscript], value: Kind) -> boo
     """NumPy neither grows an array, nor widens its type, nor recycles."""
     if picks(target, subscripts) is None or not (target.owned and value.is_numeric):
         return False
-    is_wide_enough = target.mode == "double" or (
-        target.mode == value.mode != "number" and target.span.complete and value.span.complete
+    is_wide_enough = (
+        target.mode == "double"
+        or (target.is_blank and value.mode == "double")
+        or (target.mode == value.mode != "number" and target.span.complete and value.span.complete)
     )
     part = part_of(target, subscripts)
     # R itself stops unless one value goes into one cell of a matrix, or fills a row or column.

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 from typing import TypeAlias
 
-from rtwin.port.kinds import ANY_LENGTH, UNKNOWN, Form, Kind, Span, array, scalar, vector
-from rtwin.port.results import Given, count
+from rtwin.port.analysis.kinds import ANY_LENGTH, UNKNOWN, Form, Kind, Span, array, scalar, vector
+from rtwin.port.analysis.results import Given, count
 
 # Calls the given function with these leading arguments, and then those of `...`.
 Invoke: TypeAlias = Callable[..., Kind]

@@ -3,8 +3,8 @@
 import collections
 from dataclasses import dataclass, field
 
-from rtwin.port.kinds import UNKNOWN, Kind
-from rtwin.port.operators import Plan
+from rtwin.port.analysis.kinds import UNKNOWN, Kind
+from rtwin.port.analysis.operators import Plan
 from rtwin.port.syntax import Call, Function, Node, Symbol
 
 

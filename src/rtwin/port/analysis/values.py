@@ -12,7 +12,7 @@ from rtwin.core.conditions import RError
 from rtwin.core.lists import is_list
 from rtwin.core.vectors import as_array, is_factor, is_frame, typeof
 from rtwin.port import library
-from rtwin.port.kinds import ANY_LENGTH, NULL, UNKNOWN, Kind, Span, array, scalar
+from rtwin.port.analysis.kinds import ANY_LENGTH, NULL, UNKNOWN, Kind, Span, array, scalar
 from rtwin.port.syntax import Constant
 
 TRUTH_NAMES = {"T": True, "F": False}

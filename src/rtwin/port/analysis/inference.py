@@ -7,12 +7,14 @@ Python's own form only if that is right at every visit.
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from rtwin.port import library, semantics
-from rtwin.port.facts import Column, Facts
-from rtwin.port.frames import Closure, Frame, Loop, joined
-from rtwin.port.kinds import NOTHING, NULL, UNKNOWN, Kind
+from rtwin.port import library
+from rtwin.port.analysis import semantics
+from rtwin.port.analysis.facts import Column, Facts
+from rtwin.port.analysis.frames import Closure, Frame, Loop, joined
+from rtwin.port.analysis.kinds import NOTHING, NULL, UNKNOWN, Kind
+from rtwin.port.analysis.operators import Plan
+from rtwin.port.analysis.values import constant_kind, data_set_kind, library_kind
 from rtwin.port.library import DOTS
-from rtwin.port.operators import Plan
 from rtwin.port.scopes import assigned_names, mentioned_names, read_before_set
 from rtwin.port.syntax import (
     Argument,
@@ -27,7 +29,6 @@ from rtwin.port.syntax import (
     target_of,
     walk,
 )
-from rtwin.port.values import constant_kind, data_set_kind, library_kind
 
 _TYPE_QUESTIONS = frozenset(
     "class typeof str is.integer is.double identical storage.mode vapply dput".split()  # noqa: SIM905

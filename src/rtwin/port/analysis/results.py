@@ -2,11 +2,12 @@
 
 import inspect
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from rtwin.core.results import RResult
-from rtwin.port.kinds import (
+from rtwin.port.analysis.kinds import (
     ANY_LENGTH,
     NULL,
     ONE,
@@ -18,8 +19,8 @@ from rtwin.port.kinds import (
     scalar,
     vector,
 )
+from rtwin.port.analysis.operators import elementwise
 from rtwin.port.library import Member
-from rtwin.port.operators import elementwise
 
 _MODES = ("logical", "integer", "number", "double", "character")
 _COUNTS = ("rbinom", "rpois", "rgeom", "rhyper", "rnbinom", "rsignrank", "rwilcox")
@@ -239,7 +240,8 @@ def _bound(axis: int) -> Callable[[Given], Kind]:
         shape: tuple[Span, ...] = (ANY_LENGTH, ANY_LENGTH)
         if len(lengths) == 1 and (length := lengths.pop()):
             shape = (Span.of(len(given.values)), Span.of(length))[:: 1 if axis == 0 else -1]
-        return array(common[0], shape, common[1], plain=False)
+        plain = all(kind.plain and not name for name, kind in given.dots)
+        return array(common[0], shape, common[1], plain=plain)
 
     return rule
 
@@ -357,6 +359,13 @@ def _transposed(given: Given) -> Kind:
     return array(x.mode, (ONE, x.length) if x.length else x.shape[::-1], x.span, plain=x.plain)
 
 
+def _product(given: Given) -> Kind:
+    a, b = given["x"], given["y"]
+    rows = a.shape[0] if a.shape and len(a.shape) == 2 else ANY_LENGTH
+    columns = b.shape[1] if b.shape and len(b.shape) == 2 else ANY_LENGTH
+    return array("double", (rows, columns), plain=a.plain and b.plain)
+
+
 def _chosen(given: Given) -> Kind:
     test, common = given["test"], _common([given["yes"], given["no"]])
     if not (common and test.is_atomic) or common[0] == "character":
@@ -381,7 +390,13 @@ def _listed(given: Given) -> Kind:
 
 
 def _framed(given: Given) -> Kind:
-    if not all(name and kind.is_atomic and kind.length for name, kind in given.dots) or given.named:
+    if (
+        not all(
+            re.fullmatch(r"[A-Za-z][\w.]*", name) and kind.is_atomic and kind.length
+            for name, kind in given.dots
+        )
+        or given.named
+    ):
         return Kind("frame")
     rows = elementwise("double", Span(), *given.values or [UNKNOWN]).length or ANY_LENGTH
     columns = [(name, vector(k.mode, rows, k.span).but(owned=False)) for name, k in given.dots]
@@ -413,7 +428,7 @@ _RULES: dict[str, Callable[[Given], Kind]] = {
     "rbind": _bound(0),
     "cbind": _bound(1),
     "t": _transposed,
-    "%*%": lambda _: array("double", (ANY_LENGTH, ANY_LENGTH), plain=False),
+    "%*%": _product,
     "exp": _mapped(0, math.inf, math.exp),
     "sqrt": _mapped(0, math.inf, math.sqrt),
     "log": _mapped(-math.inf, math.inf, math.log),

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 
 from rtwin.core.vectors import MAX_INTEGER
-from rtwin.port.kinds import NUMERIC_MODES, TRUTH, UNKNOWN, Kind, Span, array
+from rtwin.port.analysis.kinds import NUMERIC_MODES, TRUTH, UNKNOWN, Kind, Span, array
 
 ARITHMETIC = ("+", "-", "*", "/", "^", "%%", "%/%")
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
@@ -23,6 +23,9 @@ class Plan(enum.IntEnum):
     FALLING = 3  # a range that counts down
     INVERT = 4  # `~` for `!`
     LIBRARY = 5
+
+
+NATIVE, NEVER = {Plan.NATIVE}, set[Plan]()
 
 
 def same_layout(a: Kind, b: Kind) -> bool:

@@ -5,7 +5,7 @@ import enum
 from collections.abc import Iterator, Sequence
 
 from rtwin.port import library
-from rtwin.port.facts import Facts
+from rtwin.port.analysis.facts import Facts
 from rtwin.port.rewrite import NOTHING
 from rtwin.port.scopes import mentioned_names
 from rtwin.port.syntax import (
