@@ -21,7 +21,7 @@ def _external(name: str, arity: int) -> Any:
     # A function of several types is exported once for each, under a numbered name.
     exported = next(
         key
-        for key, capsule in cython_special.__pyx_capi__.items()  # type: ignore[attr-defined]
+        for key, capsule in cython_special.__pyx_capi__.items()
         if name in (key, key.removeprefix("__pyx_fuse_")[1:] if "fuse" in key else key)
         and name_of(capsule).startswith(b"double (" + b"double, " * arity)
     )

@@ -7,7 +7,12 @@ from rtwin.core.kernels import kernel
 from rtwin.core.levels import public
 from rtwin.core.primitives import floor, rint, sqrt
 from rtwin.core.vectors import MAX_INTEGER, Value, VectorLike
-from rtwin.distributions.binomial_draws import BinomialPlan, binomial_draw, binomial_plan
+from rtwin.distributions.binomial_draws import (
+    BinomialPlan,
+    binomial_draw,
+    binomial_inverse,
+    binomial_plan,
+)
 from rtwin.distributions.discrete import (
     cornish_fisher,
     is_count,
@@ -19,7 +24,7 @@ from rtwin.distributions.discrete import (
 from rtwin.distributions.driver import vectorised
 from rtwin.distributions.incomplete import beta_tail, probability
 from rtwin.distributions.saddle_point import binomial_term
-from rtwin.distributions.sampler import sampler
+from rtwin.distributions.sampler import guided, sampler
 from rtwin.distributions.tails import certain, end_quantile, is_inside, no_density
 from rtwin.random.stream import unif_rand
 
@@ -47,7 +52,7 @@ def binomial_cdf(x: float, size: float, prob: float, lower_tail: bool, log_p: bo
 
 @kernel
 def _reach(x: float, size: float, prob: float, lower_tail: bool, log_p: bool) -> float:
-    return widened(binomial_cdf(x, rint(size), prob, lower_tail, log_p), 8.0, lower_tail, log_p)
+    return widened(binomial_cdf(x, rint(size), prob, lower_tail, log_p), lower_tail, log_p)
 
 
 _search = searcher(_reach)
@@ -80,7 +85,12 @@ _density = vectorised(binomial_density, counts=True)
 _cdf = vectorised(binomial_cdf, cost=3e-5, counts=True)
 _quantile = vectorised_quantile(binomial_quantile, _reach)
 _sample = sampler(
-    "rbinom", binomial_draw, prepare=binomial_plan, counts=True, for_huge=binomial_variate
+    "rbinom",
+    binomial_draw,
+    prepare=binomial_plan,
+    fill=guided(binomial_inverse),
+    counts=True,
+    for_huge=binomial_variate,
 )
 
 

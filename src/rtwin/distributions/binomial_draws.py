@@ -49,33 +49,39 @@ def binomial_plan(size: float, prob: float) -> BinomialPlan:
 
 
 @kernel
+def _is_valid(size: float, prob: float) -> bool:
+    return 0 <= size < inf and size == floor(size) and 0 <= prob <= 1
+
+
+@kernel
 def binomial_draw(state: Doubles, plan: BinomialPlan) -> float:
     """For a size below 2^31 - 1."""
     size, prob = plan[0], plan[1]
-    if not (0 <= size < inf and size == floor(size) and 0 <= prob <= 1):
+    if not _is_valid(size, prob):
         return nan
     if size == 0 or prob == 0 or prob == 1:
         return size * prob
     p = min(prob, 1 - prob)
-    if size * p < _INVERSION_BELOW:
-        count = _by_inversion(state, size, p, plan[2])
-    else:
-        count = _btpe(state, size, p, plan)
+    while size * p < _INVERSION_BELOW:
+        count = binomial_inverse(unif_rand(state), plan)
+        if count == count:
+            return count
+    count = _btpe(state, size, p, plan)
     return size - count if prob > 0.5 else count
 
 
 @kernel
-def _by_inversion(state: Doubles, size: float, p: float, at_zero: float) -> float:
-    odds = p / (1 - p)
-    while True:
-        u = unif_rand(state)
-        count, term = 0.0, at_zero
-        while u >= term and count <= _LAST_SEARCHED:
-            u -= term
-            count += 1
-            term *= odds * (size + 1) / count - odds
-        if u < term:
-            return count
+def binomial_inverse(u: float, plan: BinomialPlan) -> float:
+    size, prob, term = plan[0], plan[1], plan[2]
+    p = min(prob, 1 - prob)
+    if not (_is_valid(size, prob) and 0 < size * p < _INVERSION_BELOW):
+        return nan
+    count, odds = 0.0, p / (1 - p)
+    while u >= term and count <= _LAST_SEARCHED:
+        u -= term
+        count += 1
+        term *= odds * (size + 1) / count - odds
+    return nan if u >= term else size - count if prob > 0.5 else count
 
 
 @kernel

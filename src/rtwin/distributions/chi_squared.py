@@ -27,14 +27,14 @@ def chi_squared_quantile(p: float, df: float, lower_tail: bool, log_p: bool) -> 
 
 
 @kernel
-def _plan(df: float) -> GammaPlan:
+def chi_squared_plan(df: float) -> GammaPlan:
     return gamma_plan(df / 2 if df < inf else nan, 2.0)
 
 
 _density = vectorised(chi_squared_density)
 _cdf = vectorised(chi_squared_cdf, cost=3e-5)
 _quantile = vectorised(chi_squared_quantile, cost=1e-4)
-_sample = sampler("rchisq", gamma_draw, prepare=_plan)
+_sample = sampler("rchisq", gamma_draw, prepare=chi_squared_plan)
 
 
 @public("close")

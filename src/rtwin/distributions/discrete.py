@@ -15,7 +15,7 @@ from rtwin.distributions.tails import EPSILON, is_inside
 
 _LONG_ENOUGH_FOR_TABLE = 32
 # How far the smaller tail, as computed here, may be from R's.
-_TAIL_ERROR = 2e-14
+_TAIL_ERROR = 3e-13
 
 
 @kernel
@@ -40,13 +40,14 @@ def cornish_fisher(
 
 
 @kernel
-def widened(probability: float, ulps: float, lower_tail: bool, log_p: bool) -> float:
+def widened(probability: float, lower_tail: bool, log_p: bool) -> float:
     """The furthest p that still has this step as its quantile, negated for the upper tail."""
     signed = probability if lower_tail else -probability
-    if signed == -inf:
+    # R allows nothing for an upper tail that is within rounding of 1.
+    if signed == -inf or (signed < 24 * EPSILON - 1 and not log_p):
         return signed
     size = abs(probability)
-    return signed + ulps * EPSILON * size + _TAIL_ERROR * (size if log_p else min(size, 1 - size))
+    return signed + 8 * EPSILON * size + _TAIL_ERROR * min(size, 1.0 if log_p else 1 - size)
 
 
 def searcher(reach: Callable[..., float]) -> Callable[..., float]:

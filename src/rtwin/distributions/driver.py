@@ -20,7 +20,8 @@ NUMBERS = frozenset({float, int, np.float64, np.int64})
 
 NOT_NUMERIC = "Non-numeric argument to mathematical function"
 
-_UNUSED = 0.0
+# Stands for a parameter that a family does not have.
+UNUSED = 0.0
 _FLAGS = frozenset({"lower_tail", "log_p", "log_scale"})
 _SECONDS_INTERPRETED_FOR_THREADS = 0.3
 _LONG_ENOUGH_FOR_TABLE = 64
@@ -69,15 +70,15 @@ class Driver(abc.ABC):
             lower_tail: bool,
             log: bool,
             x: VectorLike,
-            a: VectorLike = _UNUSED,
-            b: VectorLike = _UNUSED,
-            c: VectorLike = _UNUSED,
+            a: VectorLike = UNUSED,
+            b: VectorLike = UNUSED,
+            c: VectorLike = UNUSED,
         ) -> Value:
             if (
-                (type(x) is float or type(x) in NUMBERS)
-                and (type(a) is float or type(a) in NUMBERS)
-                and (b is _UNUSED or type(b) in NUMBERS)
-                and (c is _UNUSED or type(c) in NUMBERS)
+                type(x) in NUMBERS
+                and type(a) in NUMBERS
+                and (b is UNUSED or type(b) in NUMBERS)
+                and (c is UNUSED or type(c) in NUMBERS)
             ):
                 value = single.run(x, a, b, c, lower_tail, log)
                 if value == value:
@@ -231,6 +232,6 @@ def shaped_like(source: VectorLike, values: Doubles) -> Value:
 def reciprocal(value: VectorLike) -> Value:
     """``1 / value``, for a parameter that R converts before it calls its kernel."""
     if type(value) in NUMBERS and value:
-        return 1 / value
+        return 1.0 / value
     with np.errstate(all="ignore"):
         return shaped_like(value, 1 / as_doubles(value, NOT_NUMERIC))

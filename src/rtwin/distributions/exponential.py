@@ -38,7 +38,8 @@ def exp_rand(state: Doubles) -> float:
     u = unif_rand(state)
     zeros = (1022 - ((np.float64(u).view(np.int64) - 1) >> 52)) & 63
     whole: float = _WHOLE_PARTS[zeros]
-    u = u * _DOUBLINGS[zeros] - 1
+    doubling: float = _DOUBLINGS[zeros]
+    u = u * doubling - 1
     if u <= LOG_2:
         return whole + u
     least, i = unif_rand(state), 0

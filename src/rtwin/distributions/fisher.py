@@ -24,6 +24,12 @@ from rtwin.distributions.tails import (
 
 
 @kernel
+def _is_infinite(df1: float, df2: float) -> bool:
+    """Whether the larger is so large that its mean square is 1 to the last digit."""
+    return max(df1, df2) > 1e40 * max(min(df1, df2), 1.0)
+
+
+@kernel
 def fisher_density(x: float, df1: float, df2: float, log_scale: bool) -> float:
     if df1 <= 0 or df2 <= 0:
         return nan
@@ -33,9 +39,9 @@ def fisher_density(x: float, df1: float, df2: float, log_scale: bool) -> float:
         return no_density(log_scale)
     if min(df1, df2) == inf:
         return inf if x == 1 else no_density(log_scale)
-    if max(df1, df2) == inf:
+    if _is_infinite(df1, df2):
         shape = min(df1, df2) / 2
-        exponent, factor = gamma_term(shape * x if df2 == inf else shape / x, shape)
+        exponent, factor = gamma_term(shape * x if df2 > df1 else shape / x, shape)
     else:
         share, rest = shares(df1 / df2 * x)
         exponent, factor = beta_term(share, rest, df1 / 2, df2 / 2)
@@ -50,9 +56,9 @@ def fisher_cdf(x: float, df1: float, df2: float, lower_tail: bool, log_p: bool) 
         return certain(x > 0, lower_tail, log_p)
     if min(df1, df2) == inf:
         return from_tail(0.5, True, log_p) if x == 1 else certain(x > 1, lower_tail, log_p)
-    if max(df1, df2) == inf:
-        point = x * df1 if df2 == inf else df2 / x
-        return gamma_cdf(point, min(df1, df2) / 2, 2.0, lower_tail == (df2 == inf), log_p)
+    if _is_infinite(df1, df2):
+        point = x * df1 if df2 > df1 else df2 / x
+        return gamma_cdf(point, min(df1, df2) / 2, 2.0, lower_tail == (df2 > df1), log_p)
     share, rest = shares(df1 / df2 * x)
     if share == 0 or rest == 0:
         return certain(rest == 0, lower_tail, log_p)
@@ -68,10 +74,10 @@ def fisher_quantile(p: float, df1: float, df2: float, lower_tail: bool, log_p: b
     if min(df1, df2) == inf:
         return 1.0
     target, is_lower = smaller_tail(p, lower_tail, log_p)
-    if max(df1, df2) == inf:
+    if _is_infinite(df1, df2):
         shape = min(df1, df2) / 2
-        point = gamma_inverse(target, is_lower == (df2 == inf), shape)
-        return point / shape if df2 == inf else shape / point
+        point = gamma_inverse(target, is_lower == (df2 > df1), shape)
+        return point / shape if df2 > df1 else shape / point
     return beta_odds(target, is_lower, df1 / 2, df2 / 2) * (df2 / df1)
 
 

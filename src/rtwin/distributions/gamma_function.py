@@ -5,6 +5,7 @@ from math import inf, nan, pi
 import numpy as np
 
 from rtwin.core.conditions import warn
+from rtwin.core.direct_entry import DirectEntry
 from rtwin.core.kernels import kernel
 from rtwin.core.levels import public
 from rtwin.core.primitives import exp, floor, log, narrow, rint, sin, widen
@@ -140,8 +141,15 @@ _choose = vectorised(choose_value)
 _lchoose = vectorised(log_choose_value)
 
 
+# These four are primitives in R, and so quick there that the driver's call would show.
+_one_gamma = DirectEntry(gamma_value, "d")
+_one_lgamma = DirectEntry(log_gamma_value, "d")
+_one_digamma = DirectEntry(digamma_value, "d")
+_one_trigamma = DirectEntry(trigamma_value, "d")
+
+
 def _warn_of_rounding(k: VectorLike) -> None:
-    if type(k) is float and k.is_integer():
+    if type(k) is np.int64 or (isinstance(k, float) and k.is_integer()):
         return
     values = as_doubles(k, "non-numeric argument to mathematical function")
     with np.errstate(invalid="ignore"):
@@ -152,12 +160,16 @@ def _warn_of_rounding(k: VectorLike) -> None:
 @public("close")
 def gamma(x: VectorLike) -> Value:
     """The gamma function."""
+    if type(x) is float and (value := _one_gamma.run(x)) == value:
+        return value
     return _gamma(True, False, x)
 
 
 @public("close")
 def lgamma(x: VectorLike) -> Value:
     """The log of the absolute value of the gamma function."""
+    if type(x) is float and (value := _one_lgamma.run(x)) == value:
+        return value
     return _log_gamma(True, False, x)
 
 
@@ -176,12 +188,16 @@ def lfactorial(x: VectorLike) -> Value:
 @public("close")
 def digamma(x: VectorLike) -> Value:
     """The derivative of `lgamma`."""
+    if type(x) is float and (value := _one_digamma.run(x)) == value:
+        return value
     return _digamma(True, False, x)
 
 
 @public("close")
 def trigamma(x: VectorLike) -> Value:
     """The second derivative of `lgamma`."""
+    if type(x) is float and (value := _one_trigamma.run(x)) == value:
+        return value
     return _trigamma(True, False, x)
 
 

@@ -14,12 +14,17 @@ from rtwin.distributions.discrete import (
     searcher,
     vectorised_quantile,
     whole_part,
-    widened,
 )
 from rtwin.distributions.driver import vectorised
-from rtwin.distributions.hypergeometric_draws import UrnPlan, urn_draw, urn_plan
+from rtwin.distributions.hypergeometric_draws import (
+    UrnPlan,
+    is_urn,
+    urn_draw,
+    urn_inverse,
+    urn_plan,
+)
 from rtwin.distributions.saddle_point import binomial_term
-from rtwin.distributions.sampler import sampler
+from rtwin.distributions.sampler import guided, sampler
 from rtwin.distributions.tails import (
     EPSILON,
     certain,
@@ -27,13 +32,11 @@ from rtwin.distributions.tails import (
     from_log_tail,
     is_inside,
     no_density,
+    to_tail,
 )
 from rtwin.random.stream import unif_rand
 
-
-@kernel
-def _is_urn(white: float, black: float, drawn: float) -> bool:
-    return white >= 0 and black >= 0 and 0 <= drawn <= white + black < inf
+_ROUNDING = 1000 * EPSILON
 
 
 @kernel
@@ -67,7 +70,7 @@ def hypergeometric_cdf(
     x: float, m: float, n: float, k: float, lower_tail: bool, log_p: bool
 ) -> float:
     count, white, black, drawn = whole_part(x), rint(m), rint(n), rint(k)
-    if not _is_urn(white, black, drawn):
+    if not is_urn(white, black, drawn):
         return nan
     if not max(0.0, drawn - black) <= count < min(drawn, white):
         return certain(count >= min(drawn, white), lower_tail, log_p)
@@ -85,7 +88,12 @@ def hypergeometric_cdf(
 
 @kernel
 def _reach(x: float, m: float, n: float, k: float, lower_tail: bool, log_p: bool) -> float:
-    return widened(hypergeometric_cdf(x, m, n, k, lower_tail, log_p), 1000.0, lower_tail, log_p)
+    """R allows for rounding in the lower tail. That is capped here, to spare small upper tails."""
+    value = hypergeometric_cdf(x, m, n, k, lower_tail, log_p)
+    if lower_tail:
+        return value + (min(_ROUNDING, -1e-3 * value) if log_p else _ROUNDING * value)
+    share = min(_ROUNDING * to_tail(value, False, log_p) / to_tail(value, True, log_p), 1e-3)
+    return share - value if log_p else share * value - value
 
 
 _search = searcher(_reach)
@@ -96,7 +104,7 @@ def hypergeometric_quantile(
     p: float, m: float, n: float, k: float, lower_tail: bool, log_p: bool
 ) -> float:
     white, black, drawn = rint(m), rint(n), rint(k)
-    if not _is_urn(white, black, drawn):
+    if not is_urn(white, black, drawn):
         return nan
     least, most, total = max(0.0, drawn - black), min(drawn, white), white + black
     if not is_inside(p, log_p):
@@ -110,7 +118,7 @@ def hypergeometric_quantile(
 @kernel
 def _draw_from_any_urn(state: Doubles, plan: UrnPlan) -> float:
     white, black, drawn = plan[:3]
-    if max(white, black, drawn) < MAX_INTEGER or not _is_urn(white, black, drawn):
+    if max(white, black, drawn) < MAX_INTEGER or not is_urn(white, black, drawn):
         return urn_draw(state, plan)
     if drawn == 1:
         return binomial_draw(state, binomial_plan(1.0, white / (white + black)))
@@ -121,7 +129,13 @@ _density = vectorised(hypergeometric_density, cost=3e-5, counts=True)
 _cdf = vectorised(hypergeometric_cdf, cost=4e-5, counts=True)
 _quantile = vectorised_quantile(hypergeometric_quantile, _reach)
 _sample = sampler(
-    "rhyper", urn_draw, prepare=urn_plan, counts=True, for_huge=_draw_from_any_urn, cost=2e-5
+    "rhyper",
+    urn_draw,
+    prepare=urn_plan,
+    fill=guided(urn_inverse),
+    counts=True,
+    for_huge=_draw_from_any_urn,
+    cost=2e-5,
 )
 
 

@@ -59,33 +59,44 @@ def urn_plan(white: float, black: float, drawn: float) -> UrnPlan:
 
 
 @kernel
+def is_urn(white: float, black: float, drawn: float) -> bool:
+    return white >= 0 and black >= 0 and 0 <= drawn <= white + black < inf
+
+
+@kernel
 def urn_draw(state: Doubles, plan: UrnPlan) -> float:
     """For parameters below 2^31 - 1."""
-    white, black, drawn, few, many, k, mode = plan[:7]
-    if not (white >= 0 and black >= 0 and 0 <= drawn <= white + black < inf):
+    white, black, drawn, few, _, k, mode = plan[:7]
+    if not is_urn(white, black, drawn):
         return nan
     if few == 0 or k == 0:
-        count = 0.0
-    elif mode < _INVERSION_BELOW:
-        count = _by_inversion(state, few, many, k, plan[7])
-    else:
-        count = _h2pe(state, plan)
+        return _white_drawn(0.0, white, black, drawn)
+    while mode < _INVERSION_BELOW:
+        count = urn_inverse(unif_rand(state), plan)
+        if count == count:
+            return count
+    return _white_drawn(_h2pe(state, plan), white, black, drawn)
+
+
+@kernel
+def _white_drawn(count: float, white: float, black: float, drawn: float) -> float:
+    """From the count of the rarer colour in the smaller part."""
     if 2 * drawn >= white + black:
         return drawn - black + count if white > black else white - count
     return drawn - count if white > black else count
 
 
 @kernel
-def _by_inversion(state: Doubles, few: float, many: float, k: float, at_zero: float) -> float:
-    while True:
-        u = unif_rand(state)
-        count, term = 0.0, at_zero
-        while u > term > 0:
-            u -= term
-            term *= (few - count) * (k - count) / ((count + 1) * (many - k + count + 1))
-            count += 1
-        if term > 0:
-            return count
+def urn_inverse(u: float, plan: UrnPlan) -> float:
+    white, black, drawn, few, many, k, mode, term = plan[:8]
+    if not (is_urn(white, black, drawn) and mode < _INVERSION_BELOW):
+        return nan
+    count = 0.0
+    while u > term > 0:
+        u -= term
+        term *= (few - count) * (k - count) / ((count + 1) * (many - k + count + 1))
+        count += 1
+    return _white_drawn(count, white, black, drawn) if term > 0 else nan
 
 
 @kernel

@@ -44,12 +44,11 @@ def log_normal_draw(state: Doubles, mean: float, sd: float) -> float:
 
 
 @kernel
-def _fill(state: Doubles, out: Doubles, mean: float, sd: float) -> bool:
-    if not fill_normals(state, out, mean, sd):
-        return False
-    for i in range(out.size):
+def _fill(state: Doubles, out: Doubles, plan: tuple[float, ...]) -> int:
+    done = fill_normals(state, out, plan)
+    for i in range(done):
         out[i] = exp(out[i])
-    return True
+    return done
 
 
 _density = vectorised(log_normal_density, cost=3e-6)

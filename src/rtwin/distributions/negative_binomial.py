@@ -87,7 +87,7 @@ def _cumulative(
 def _reach(
     x: float, size: float, value: float, form: float, lower_tail: bool, log_p: bool
 ) -> float:
-    return widened(_cumulative(x, size, value, form, lower_tail, log_p), 8.0, lower_tail, log_p)
+    return widened(_cumulative(x, size, value, form, lower_tail, log_p), lower_tail, log_p)
 
 
 _search = searcher(_reach)
@@ -131,6 +131,7 @@ _density = vectorised(_mass, counts=True)
 _cdf = vectorised(_cumulative, cost=3e-5, counts=True)
 _quantile = vectorised_quantile(_inverse, _reach)
 _sample = sampler("rnbinom", _draw, prepare=_plan, counts=True, cost=2e-5)
+_sample_by_mean = sampler("rnbinom", _draw, prepare=_plan, cost=2e-5)
 
 
 def _form(prob: VectorLike, mu: VectorLike) -> float:
@@ -186,4 +187,6 @@ def rnbinom(
     n: VectorLike, size: VectorLike, prob: VectorLike = None, mu: VectorLike = None
 ) -> Value:
     """``n`` draws from the failures before ``size`` successes; give ``prob`` or the mean ``mu``."""
-    return _sample(n, size, prob if mu is None else mu, _form(prob, mu))
+    if _form(prob, mu) == _BY_PROB:
+        return _sample(n, size, prob, _BY_PROB)
+    return _sample_by_mean(n, size, mu, _BY_MEAN)

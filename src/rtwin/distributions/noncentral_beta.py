@@ -7,17 +7,16 @@ which is therefore summed by itself.
 
 from math import inf, nan
 
-import numpy as np
-
+from rtwin.core.arrays import Doubles
 from rtwin.core.kernels import kernel
 from rtwin.core.primitives import ceil, exp, floor, log, sqrt
-from rtwin.core.vectors import Value, VectorLike
-from rtwin.distributions import noncentral_chi_squared
 from rtwin.distributions.beta import beta_density
-from rtwin.distributions.chi_squared import rchisq
+from rtwin.distributions.chi_squared import chi_squared_plan
 from rtwin.distributions.driver import vectorised
+from rtwin.distributions.gamma_draws import gamma_draw
 from rtwin.distributions.incomplete import beta_tail, log_tail_and_hazard
 from rtwin.distributions.inverses import shares
+from rtwin.distributions.noncentral_chi_squared import combined_sampler, noncentral_draw
 from rtwin.distributions.roots import inverter
 from rtwin.distributions.saddle_point import beta_term, poisson_term, scaled
 from rtwin.distributions.standard_normal import standard_quantile
@@ -147,15 +146,17 @@ def _quantile(p: float, a: float, b: float, ncp: float, lower_tail: bool, log_p:
     return shares(odds)[0] if odds == odds else nan
 
 
-def _draws(count: int, a: Value, b: Value, ncp: Value) -> Value:
-    first = noncentral_chi_squared.sample(count, 2 * a, ncp)
-    return np.divide(first, first + rchisq(count, 2 * b))
+@kernel
+def _numerator(state: Doubles, a: float, b: float, ncp: float) -> float:
+    return noncentral_draw(state, 2 * a, ncp)
+
+
+@kernel
+def _ratio(top: float, state: Doubles, a: float, b: float, ncp: float) -> float:
+    return top / (top + gamma_draw(state, chi_squared_plan(2 * b)))
 
 
 density = vectorised(_density, cost=4e-5)
 cdf = vectorised(_cdf, cost=1e-4)
 quantile = vectorised(_quantile, cost=1e-3)
-
-
-def sample(n: VectorLike, a: VectorLike, b: VectorLike, ncp: VectorLike) -> Value:
-    return noncentral_chi_squared.combined_draws("rbeta", n, (a, b, ncp), _draws)
+sample = combined_sampler("rbeta", _numerator, _ratio)

@@ -10,17 +10,19 @@ from math import inf, nan, pi
 import numpy as np
 
 from rtwin.core.arrays import Doubles
+from rtwin.core.direct_entry import DirectEntry
 from rtwin.core.kernels import kernel
+from rtwin.core.missing import NA
 from rtwin.core.primitives import exp, floor, log, sqrt
-from rtwin.core.vectors import Value, VectorLike, as_doubles, recycled, result
-from rtwin.distributions.driver import NUMBERS, vectorised
+from rtwin.core.vectors import Value, VectorLike, as_doubles
+from rtwin.distributions.driver import element, single_or_full, vectorised
 from rtwin.distributions.gamma import gamma_cdf, gamma_density
 from rtwin.distributions.gamma_draws import gamma_draw, gamma_plan
 from rtwin.distributions.incomplete import gamma_tail, log_tail_and_hazard
 from rtwin.distributions.poisson_draws import poisson_draw, poisson_plan
 from rtwin.distributions.roots import inverter
 from rtwin.distributions.saddle_point import poisson_term, scaled
-from rtwin.distributions.sampler import draw_count, sampler
+from rtwin.distributions.sampler import draw_count, finished, sampler
 from rtwin.distributions.standard_normal import standard_cdf, standard_quantile
 from rtwin.distributions.tails import end_quantile, from_log_tail, is_inside
 from rtwin.random.stream import STREAM
@@ -113,7 +115,7 @@ def noncentral_cdf(x: float, df: float, ncp: float, lower_tail: bool, log_p: boo
         return gamma_cdf(x, shape, 2.0, lower_tail, log_p)
     middle = _largest_term(z, shape, mean)
     if middle > _FURTHEST_TERM:
-        return standard_cdf(sqrt(x) - sqrt(ncp + df - 1), lower_tail, log_p)
+        return standard_cdf(sqrt(x) - sqrt(max(ncp + df - 1, 0.0)), lower_tail, log_p)
     if z < shape + mean:
         log_lower = _log_lower(z, shape, mean, middle)
         if log_lower < -0.1:
@@ -143,7 +145,7 @@ def noncentral_quantile(p: float, df: float, ncp: float, lower_tail: bool, log_p
 
 
 @kernel
-def _draw(state: Doubles, df: float, ncp: float) -> float:
+def noncentral_draw(state: Doubles, df: float, ncp: float) -> float:
     if not (0 <= df < inf and 0 <= ncp < inf):
         return nan
     extra = gamma_draw(state, gamma_plan(poisson_draw(state, poisson_plan(ncp / 2)), 2.0))
@@ -153,23 +155,42 @@ def _draw(state: Doubles, df: float, ncp: float) -> float:
 density = vectorised(noncentral_density, cost=4e-5)
 cdf = vectorised(noncentral_cdf, cost=1e-4)
 quantile = vectorised(noncentral_quantile, cost=1e-3)
-sample = sampler("rchisq", _draw, cost=3e-5)
+sample = sampler("rchisq", noncentral_draw, cost=3e-5)
 
 
-def combined_draws(
-    name: str, n: VectorLike, parameters: tuple[VectorLike, ...], combine: Callable[..., Value]
-) -> Value:
-    """R makes the other noncentral draws by arithmetic on whole vectors of simpler ones.
+def combined_sampler(
+    name: str, first: Callable[..., float], combine: Callable[..., float]
+) -> Callable[..., Value]:
+    """R makes the other noncentral draws from a whole vector of numerators, then of denominators.
 
-    ``combine(count, *parameters)`` gets each parameter as a number or recycled to the count.
+    ``first(state, *parameters)`` draws a numerator, and ``combine(numerator, state, *parameters)``
+    finishes it. Both take three parameters.
     """
-    with STREAM.lock:
-        if STREAM.interceptor is not None:
-            return STREAM.interceptor(name, n, *parameters)
+
+    def draw_all(state: Doubles, out: Doubles, a: Doubles, b: Doubles, c: Doubles) -> int:
+        failures = 0
+        for i in range(out.size):
+            out[i] = first(state, element(a, i), element(b, i), element(c, i))
+        for i in range(out.size):
+            out[i] = combine(out[i], state, element(a, i), element(b, i), element(c, i))
+            failures += out[i] != out[i]
+        return failures
+
+    def draw(state: Doubles, a: float, b: float, c: float) -> float:
+        return combine(first(state, a, b, c), state, a, b, c)
+
+    entry, sample_one = DirectEntry(draw_all, "DDDDD", cost=5e-5), sampler(name, kernel(draw))
+
+    def sample(n: VectorLike, a: VectorLike, b: VectorLike, c: VectorLike = 0.0) -> Value:
         count = draw_count(n)
-        fitted = [
-            np.float64(v) if type(v) in NUMBERS else recycled(as_doubles(v), count)
-            for v in parameters
-        ]
-        with np.errstate(all="ignore"):
-            return result(np.array(combine(count, *fitted), ndmin=1, copy=None))
+        if count == 1:
+            return sample_one(n, a, b, c)
+        with STREAM.lock:
+            if STREAM.interceptor is not None:
+                return STREAM.interceptor(name, n, a, b, c)
+            columns = [as_doubles(value, "invalid arguments") for value in (a, b, c)]
+            columns = [single_or_full(v, count) if v.size else np.array([NA]) for v in columns]
+            out = np.empty(count)
+            return finished(out, entry.run(STREAM.state, out, *columns), False)
+
+    return sample

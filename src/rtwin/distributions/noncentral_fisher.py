@@ -2,12 +2,12 @@
 
 from math import inf, nan
 
+from rtwin.core.arrays import Doubles
 from rtwin.core.kernels import kernel
-from rtwin.core.vectors import Value, VectorLike
-from rtwin.distributions import noncentral_chi_squared
-from rtwin.distributions.chi_squared import rchisq
+from rtwin.distributions.chi_squared import chi_squared_plan
 from rtwin.distributions.driver import vectorised
 from rtwin.distributions.fisher import fisher_density
+from rtwin.distributions.gamma_draws import gamma_draw
 from rtwin.distributions.inverses import shares
 from rtwin.distributions.noncentral_beta import (
     is_valid,
@@ -16,8 +16,10 @@ from rtwin.distributions.noncentral_beta import (
     odds_quantile,
 )
 from rtwin.distributions.noncentral_chi_squared import (
+    combined_sampler,
     noncentral_cdf,
     noncentral_density,
+    noncentral_draw,
     noncentral_quantile,
 )
 from rtwin.distributions.saddle_point import scaled
@@ -70,14 +72,17 @@ def _quantile(p: float, df1: float, df2: float, ncp: float, lower_tail: bool, lo
     return odds_quantile(p, df1 / 2, df2 / 2, ncp, lower_tail, log_p) * (df2 / df1)
 
 
-def _draws(count: int, df1: Value, df2: Value, ncp: Value) -> Value:
-    return (noncentral_chi_squared.sample(count, df1, ncp) / df1) / (rchisq(count, df2) / df2)
+@kernel
+def _numerator(state: Doubles, df1: float, df2: float, ncp: float) -> float:
+    return noncentral_draw(state, df1, ncp) / df1
+
+
+@kernel
+def _ratio(top: float, state: Doubles, df1: float, df2: float, ncp: float) -> float:
+    return top / (gamma_draw(state, chi_squared_plan(df2)) / df2)
 
 
 density = vectorised(_density, cost=4e-5)
 cdf = vectorised(_cdf, cost=1e-4)
 quantile = vectorised(_quantile, cost=1e-3)
-
-
-def sample(n: VectorLike, df1: VectorLike, df2: VectorLike, ncp: VectorLike) -> Value:
-    return noncentral_chi_squared.combined_draws("rf", n, (df1, df2, ncp), _draws)
+sample = combined_sampler("rf", _numerator, _ratio)

@@ -7,17 +7,18 @@ too small for that error are integrated over the log of the denominator.
 
 from math import inf, nan, pi
 
-import numpy as np
-
+from rtwin.core.arrays import Doubles
 from rtwin.core.kernels import kernel
 from rtwin.core.primitives import exp, expm1, log, log1p, sinh, sqrt
-from rtwin.core.vectors import Value, VectorLike
-from rtwin.distributions.chi_squared import rchisq
+from rtwin.distributions.chi_squared import chi_squared_plan
 from rtwin.distributions.driver import vectorised
+from rtwin.distributions.gamma_draws import gamma_draw
 from rtwin.distributions.incomplete import beta_tail, probability
 from rtwin.distributions.inverses import shares
-from rtwin.distributions.noncentral_chi_squared import combined_draws
-from rtwin.distributions.normal import normal_cdf, normal_density, rnorm
+from rtwin.distributions.noncentral_chi_squared import (
+    combined_sampler,
+)
+from rtwin.distributions.normal import normal_cdf, normal_density, normal_draw
 from rtwin.distributions.roots import inverter
 from rtwin.distributions.saddle_point import scaled, stirling_error
 from rtwin.distributions.standard_normal import ONE_OVER_SQRT_2PI, standard_cdf, standard_quantile
@@ -155,14 +156,17 @@ def _quantile(p: float, df: float, ncp: float, lower_tail: bool, log_p: bool) ->
     return sinh(_invert(p, start, 0.2, (df, ncp), lower_tail, log_p))
 
 
-def _draws(count: int, df: Value, ncp: Value) -> Value:
-    return rnorm(count, ncp) / np.sqrt(rchisq(count, df) / df)
+@kernel
+def _numerator(state: Doubles, df: float, ncp: float, _: float) -> float:
+    return normal_draw(state, ncp, 1.0)
+
+
+@kernel
+def _ratio(top: float, state: Doubles, df: float, ncp: float, _: float) -> float:
+    return top / sqrt(gamma_draw(state, chi_squared_plan(df)) / df)
 
 
 density = vectorised(_density, cost=2e-4)
 cdf = vectorised(_cdf, cost=1e-4)
 quantile = vectorised(_quantile, cost=1e-3)
-
-
-def sample(n: VectorLike, df: VectorLike, ncp: VectorLike) -> Value:
-    return combined_draws("rt", n, (df, ncp), _draws)
+sample = combined_sampler("rt", _numerator, _ratio)

@@ -16,9 +16,9 @@ from rtwin.distributions.discrete import (
 )
 from rtwin.distributions.driver import vectorised
 from rtwin.distributions.incomplete import gamma_tail, probability
-from rtwin.distributions.poisson_draws import poisson_draw, poisson_plan
+from rtwin.distributions.poisson_draws import poisson_draw, poisson_inverse, poisson_plan
 from rtwin.distributions.saddle_point import poisson_term
-from rtwin.distributions.sampler import sampler
+from rtwin.distributions.sampler import guided, sampler
 from rtwin.distributions.tails import certain, end_quantile, is_inside, is_probability, no_density
 
 
@@ -42,7 +42,7 @@ def poisson_cdf(x: float, mean: float, lower_tail: bool, log_p: bool) -> float:
 
 @kernel
 def _reach(x: float, mean: float, lower_tail: bool, log_p: bool) -> float:
-    return widened(poisson_cdf(x, mean, lower_tail, log_p), 8.0, lower_tail, log_p)
+    return widened(poisson_cdf(x, mean, lower_tail, log_p), lower_tail, log_p)
 
 
 _search = searcher(_reach)
@@ -63,7 +63,9 @@ def poisson_quantile(p: float, mean: float, lower_tail: bool, log_p: bool) -> fl
 _density = vectorised(poisson_density, counts=True)
 _cdf = vectorised(poisson_cdf, cost=3e-5, counts=True)
 _quantile = vectorised_quantile(poisson_quantile, _reach)
-_sample = sampler("rpois", poisson_draw, prepare=poisson_plan, counts=True)
+_sample = sampler(
+    "rpois", poisson_draw, prepare=poisson_plan, fill=guided(poisson_inverse), counts=True
+)
 
 
 @public("close")

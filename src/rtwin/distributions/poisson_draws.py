@@ -33,8 +33,10 @@ def poisson_draw(state: Doubles, plan: PoissonPlan) -> float:
     mean, s = plan
     if not 0 < mean < inf:
         return 0.0 if mean == 0 else nan
-    if mean < _NORMAL_FROM:
-        return _by_inversion(state, mean, s)
+    while mean < _NORMAL_FROM:
+        count = poisson_inverse(unif_rand(state), plan)
+        if count == count:
+            return count
     g = mean + s * norm_rand(state)
     if g >= 0:
         count = floor(g)
@@ -50,16 +52,16 @@ def poisson_draw(state: Doubles, plan: PoissonPlan) -> float:
 
 
 @kernel
-def _by_inversion(state: Doubles, mean: float, at_zero: float) -> float:
-    while True:
-        u = unif_rand(state)
-        count, term, total = 0.0, at_zero, at_zero
-        while u > total and count < _LAST_SEARCHED:
-            count += 1
-            term *= mean / count
-            total += term
-        if u <= total:
-            return count
+def poisson_inverse(u: float, plan: PoissonPlan) -> float:
+    mean, term = plan
+    if not 0 < mean < _NORMAL_FROM:
+        return nan
+    count, total = 0.0, term
+    while u > total and count < _LAST_SEARCHED:
+        count += 1
+        term *= mean / count
+        total += term
+    return count if u <= total else nan
 
 
 @kernel

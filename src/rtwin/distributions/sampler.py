@@ -1,13 +1,14 @@
 """Turns a kernel that makes one draw into R's ``r*`` function."""
 
 from collections.abc import Callable
+from math import nan, trunc
 from typing import Any
 
 import numpy as np
 
 from rtwin.core.arrays import Doubles, labelled
 from rtwin.core.conditions import warn
-from rtwin.core.direct_entry import DirectEntry
+from rtwin.core.direct_entry import DirectEntry, inlined
 from rtwin.core.kernels import kernel
 from rtwin.core.missing import NA
 from rtwin.core.vectors import (
@@ -20,11 +21,12 @@ from rtwin.core.vectors import (
     as_doubles,
     result,
 )
-from rtwin.distributions.driver import NUMBERS, element, single_or_full
-from rtwin.random.stream import STREAM
+from rtwin.distributions.driver import NUMBERS, UNUSED, element, single_or_full
+from rtwin.random.stream import STREAM, unif_rand
 
+_BINS = 1024
 _HUGE = MAX_INTEGER - 0.5
-_SMALL_INTEGERS = {float(value): value for value in np.arange(256)}
+_SMALL_INTEGERS = tuple(np.arange(512))  # making one costs as much as drawing it
 
 
 def draw_count(n: VectorLike) -> int:
@@ -45,7 +47,7 @@ def sampler(
     draw: Callable[..., float],
     *,
     prepare: Callable[..., Any] | None = None,
-    fill: Callable[[Doubles, Doubles, float, float], bool] | None = None,
+    fill: Callable[..., int] | None = None,
     for_huge: Callable[..., float] | None = None,
     counts: bool = False,
     cost: float = 1e-5,
@@ -54,32 +56,48 @@ def sampler(
 
     ``draw(state, *parameters)`` gives NaN for bad parameters. With ``prepare`` it is
     ``draw(state, prepare(*parameters))``, prepared once if the parameters are fixed.
-    ``fill(state, out, a, b)`` makes many draws at once, or returns False. ``counts`` are integers.
-    ``for_huge`` replaces ``draw`` when a parameter is past R's integers, and is compiled only then.
+    ``fill(state, out, plan)`` makes the first draws faster, and says how many. ``for_huge``
+    replaces ``draw`` when a parameter is past R's integers, and is compiled only then. With
+    ``counts`` the draws are integers.
     """
-    batch = _Batch(draw, prepare, fill, counts, cost)
+    batch = _Batch(draw, prepare, fill, counts, cost, declines_huge=for_huge is not None)
     huge = for_huge and _Batch(for_huge, prepare, None, counts, 10 * cost)
     single, arity, stream, state = batch.single, batch.arity, STREAM, STREAM.state
 
-    def sample(n: VectorLike, a: VectorLike, b: VectorLike = 0.0, c: VectorLike = 0.0) -> Value:
-        with stream.lock:
+    def with_vectors(count: int, *parameters: VectorLike) -> Value:
+        columns = [as_doubles(value, "invalid arguments") for value in parameters]
+        is_huge = huge and any((column >= _HUGE).any() for column in columns)
+        return (huge if huge and is_huge else batch).with_vectors(count, columns)
+
+    def sample(
+        n: VectorLike, a: VectorLike, b: VectorLike = UNUSED, c: VectorLike = UNUSED
+    ) -> Value:
+        lock = stream.lock
+        try:
+            lock.acquire()  # at half the cost of `with`
             if stream.interceptor is not None:
                 return stream.interceptor(name, n, *(a, b, c)[:arity])
-            if not (type(a) in NUMBERS and type(b) in NUMBERS and type(c) in NUMBERS):
-                columns = [as_doubles(value, "invalid arguments") for value in (a, b, c)]
-                is_huge = huge and any((column >= _HUGE).any() for column in columns)
-                return (huge if huge and is_huge else batch).with_vectors(draw_count(n), columns)
-            if huge and (a >= _HUGE or b >= _HUGE or c >= _HUGE):
-                return huge.with_numbers(draw_count(n), a, b, c)
+            if not (
+                type(a) in NUMBERS
+                and (b is UNUSED or type(b) in NUMBERS)
+                and (c is UNUSED or type(c) in NUMBERS)
+            ):
+                return with_vectors(draw_count(n), a, b, c)
             if type(n) is not int or n != 1:
-                return batch.with_numbers(draw_count(n), a, b, c)
+                count = n if type(n) is int and 0 <= n <= MAX_LENGTH else draw_count(n)
+                chosen = huge if huge and max(a, b, c) >= _HUGE else batch
+                return chosen.with_numbers(count, a, b, c)
             value = single.run(state, a, b, c)
-        if value != value:
-            return finished(np.array([value]), 1, counts)
-        if not counts:
-            return value
-        small = _SMALL_INTEGERS.get(value)
-        return small if small is not None else value if value > MAX_INTEGER else np.int64(value)
+            if value == value:
+                if not counts:
+                    return value
+                if value < 512.0:
+                    return _SMALL_INTEGERS[trunc(value)]
+            elif huge and max(a, b, c) >= _HUGE:
+                return huge.with_numbers(1, a, b, c)
+        finally:
+            lock.release()
+        return np.int64(value) if value <= MAX_INTEGER else finished(np.array([value]), 1, counts)
 
     return sample
 
@@ -91,9 +109,10 @@ class _Batch:
         self,
         draw: Callable[..., float],
         prepare: Callable[..., Any] | None,
-        fill: Callable[[Doubles, Doubles, float, float], bool] | None,
+        fill: Callable[..., int] | None,
         counts: bool,
         cost: float,
+        declines_huge: bool = False,
     ) -> None:
         self.arity = prepare.__code__.co_argcount if prepare else draw.__code__.co_argcount - 1
         plan_from, taken = (prepare, self.arity) if prepare else (_as_given, 3)
@@ -101,14 +120,14 @@ class _Batch:
         fill_at_once = fill or _declines
 
         def single(state: Doubles, a: float, b: float, c: float) -> float:
+            if declines_huge and max(a, b, c) >= _HUGE:
+                return nan
             return draw_by(state, plan_from(*(a, b, c)[:taken]))
 
         def repeated(state: Doubles, out: Doubles, a: float, b: float, c: float) -> int:
-            if fill_at_once(state, out, a, b):
-                return 0
             plan = plan_from(*(a, b, c)[:taken])
             troubles = 0
-            for i in range(out.size):
+            for i in range(fill_at_once(state, out, plan), out.size):
                 value = draw_by(state, plan)
                 out[i] = value
                 troubles += value != value or (counts and value > MAX_INTEGER)
@@ -146,7 +165,7 @@ class _Batch:
 
 
 def _unpacking(draw: Callable[..., float], arity: int) -> Callable[..., float]:
-    @kernel
+    @inlined
     def draw_by(state: Doubles, plan: tuple[float, ...]) -> float:
         return draw(state, *plan[:arity])
 
@@ -154,8 +173,36 @@ def _unpacking(draw: Callable[..., float], arity: int) -> Callable[..., float]:
 
 
 @kernel
-def _declines(state: Doubles, out: Doubles, a: float, b: float) -> bool:
-    return False
+def _declines(state: Doubles, out: Doubles, plan: Any) -> int:
+    return 0
+
+
+def guided(inverse: Callable[[float, Any], float]) -> Callable[..., int]:
+    """A ``fill`` for draws that are a monotone function of one uniform (Chen and Asau, 1974).
+
+    ``inverse(u, plan)`` is NaN where ``u`` must be drawn again, and everywhere for a plan that
+    draws otherwise. Most uniforms fall in a bin at whose two ends it has the same value.
+    """
+
+    @kernel
+    def fill(state: Doubles, out: Doubles, plan: Any) -> int:
+        if out.size < 4 * _BINS or not inverse(0.5, plan) <= MAX_INTEGER:
+            return 0
+        count = out.size - _BINS - 1
+        guide = out[count:]
+        for edge in range(_BINS + 1):
+            guide[edge] = inverse(edge / _BINS, plan)
+        done = 0
+        while done < count:
+            u = unif_rand(state)
+            value = guide[int(u * _BINS)]
+            if value != guide[int(u * _BINS) + 1]:
+                value = inverse(u, plan)
+            out[done] = value
+            done += int(value == value)
+        return count
+
+    return fill
 
 
 def finished(out: Doubles, troubles: int, counts: bool) -> Value:

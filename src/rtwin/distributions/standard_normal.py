@@ -10,11 +10,19 @@ Box and Muller (1958), A note on the generation of normal random deviates, Ann. 
 from math import inf, pi
 
 from rtwin.core.arrays import Doubles
+from rtwin.core.direct_entry import inlined
 from rtwin.core.kernels import kernel
 from rtwin.core.primitives import cos, exp, log, log1p, sin, sqrt, trunc
 from rtwin.distributions.tails import SMALLEST_NORMAL, certain, to_tail
 from rtwin.random.mersenne import BLOCK
-from rtwin.random.stream import BOX_MULLER, NORMAL_KIND, POSITION, SPARE_NORMAL, unif_rand
+from rtwin.random.stream import (
+    BOX_MULLER,
+    NORMAL_KIND,
+    SPARE_NORMAL,
+    move_to,
+    position_in,
+    unif_rand,
+)
 
 ONE_OVER_SQRT_2PI = 0.3989422804014327
 
@@ -68,7 +76,7 @@ _CENTRE = 0.425
 _FIRST_UNIFORM_STEPS = 2.0**27
 
 
-@kernel
+@inlined
 def polynomial(coefficients: tuple[float, ...], x: float) -> float:
     """Horner's rule, highest power first."""
     total = coefficients[0]
@@ -105,7 +113,7 @@ def standard_cdf(z: float, lower_tail: bool, log_p: bool) -> float:
     return tail if is_small_tail else 1 - tail
 
 
-@kernel
+@inlined
 def _central_quantile(offset: float) -> float:
     r = 0.180625 - offset * offset
     return offset * polynomial(_QUANTILE_CENTRE[0], r) / polynomial(_QUANTILE_CENTRE[1], r)
@@ -184,13 +192,14 @@ def norm_rand(state: Doubles) -> float:
 
 
 @kernel
-def fill_normals(state: Doubles, out: Doubles, mean: float, sd: float) -> bool:
+def fill_normals(state: Doubles, out: Doubles, plan: tuple[float, ...]) -> int:
     """Invert a pool at a time: all as if central, which has no branch, and then the tails."""
+    mean, sd = plan[0], plan[1]
     if not (abs(mean) < inf and 0 < sd < inf) or state[NORMAL_KIND] == BOX_MULLER:
-        return False
+        return 0
     done = 0
     while done < out.size:
-        position = int(state[POSITION])
+        position = position_in(state)
         count = min((BLOCK - position) // 2, out.size - done)
         if count == 0:
             out[done] = mean + sd * norm_rand(state)
@@ -198,11 +207,16 @@ def fill_normals(state: Doubles, out: Doubles, mean: float, sd: float) -> bool:
             continue
         pairs, part = state[position:], out[done:]
         for i in range(count):
-            part[i] = mean + sd * _central_quantile(_joined(pairs[2 * i], pairs[2 * i + 1]) - 0.5)
+            part[i] = _joined(pairs[2 * i], pairs[2 * i + 1])
+        # The used part of the pool is free to hold the list of tails.
+        tails = 0
         for i in range(count):
-            uniform = _joined(pairs[2 * i], pairs[2 * i + 1])
-            if abs(uniform - 0.5) > _CENTRE:
-                part[i] = mean + sd * _inverted_tail(uniform)
-        state[POSITION] = position + 2 * count
+            pairs[2 * tails], pairs[2 * tails + 1] = part[i], i
+            tails += int(abs(part[i] - 0.5) > _CENTRE)
+        for i in range(count):
+            part[i] = mean + sd * _central_quantile(part[i] - 0.5)
+        for i in range(tails):
+            part[int(pairs[2 * i + 1])] = mean + sd * _inverted_tail(pairs[2 * i])
+        move_to(state, position + 2 * count)
         done += count
-    return True
+    return done

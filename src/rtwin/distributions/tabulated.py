@@ -1,5 +1,6 @@
 """Symmetric distributions on 0, 1, ..., n that are computed whole and then looked up."""
 
+import bisect
 import functools
 from collections.abc import Callable
 from math import floor, inf, nan
@@ -30,6 +31,7 @@ class Table:
                 for tail, other in ((upper, lower), (lower, upper))
             ]
         self.sums = lower[1:-1]
+        self.steps: Any = memoryview(self.sums)  # type: ignore[arg-type]
 
 
 class _Lookup(Driver):
@@ -44,7 +46,7 @@ class _Lookup(Driver):
         self._table_for, self._many = table_for, many
 
         def run(x: float, a: float, b: float, c: float, lower_tail: bool, log_p: bool) -> float:
-            table = table_for(a, b)
+            table, x = table_for(a, b), float(x)
             if table is None or not -inf < x < inf:
                 return nan
             return one(table, x, 1 if lower_tail else 0, 1 if log_p else 0)
@@ -59,7 +61,7 @@ class _Lookup(Driver):
         with np.errstate(all="ignore"):
             out = self._many(table, x, bool(lower_tail), bool(log_p))
         out[np.isnan(x)] = nan
-        return out, np.count_nonzero(np.isnan(out))
+        return out, int(np.count_nonzero(np.isnan(out)))
 
     def at_rows(self, size: int, columns: list[Doubles], *flags: bool) -> tuple[Doubles, int]:
         x, a, b, _ = (np.broadcast_to(column, size) for column in columns)
@@ -68,7 +70,7 @@ class _Lookup(Driver):
         out = np.empty(size)
         for rows in np.split(order, np.flatnonzero(changes) + 1) if size else ():
             out[rows], _ = self.at_points(x[rows], (a[rows[0]], b[rows[0]], 0, *flags))
-        return out, np.count_nonzero(np.isnan(out))
+        return out, int(np.count_nonzero(np.isnan(out)))
 
 
 def _place(table: Table, value: int) -> int:
@@ -108,7 +110,9 @@ def _quantile(table: Table, p: float, lower_tail: bool, log_p: bool) -> float:
     if not is_probability(p, log_p):
         return nan
     lower = to_tail(p, lower_tail, log_p)
-    return float(table.last if lower == 1 else table.sums.searchsorted(lower - 10 * EPSILON))
+    return float(
+        table.last if lower == 1 else bisect.bisect_left(table.steps, lower - 10 * EPSILON)
+    )
 
 
 def _quantiles(table: Table, p: Doubles, lower_tail: bool, log_p: bool) -> Doubles:

@@ -132,7 +132,7 @@ def tukey_quantile(
     goal = to_tail(p, lower_tail, log_p)
     old = _first_guess(goal, means, df)
     old_gap = tukey_cdf(old, ranges, means, df, True, False) - goal
-    new = old - 1 if old_gap > 0 and old > 1 else old + 1
+    new = max(old - 1, 0.0) if old_gap > 0 else old + 1
     for _ in range(49):
         gap = tukey_cdf(new, ranges, means, df, True, False) - goal
         old, new, old_gap = new, new - gap * (new - old) / (gap - old_gap), gap

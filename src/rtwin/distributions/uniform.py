@@ -11,10 +11,10 @@ from rtwin.distributions.driver import NUMBERS, vectorised
 from rtwin.distributions.sampler import draw_count, sampler
 from rtwin.distributions.tails import certain, from_tail, is_probability, no_density, to_tail
 from rtwin.random.mersenne import BLOCK
-from rtwin.random.stream import POSITION, STREAM, unif_rand
+from rtwin.random.stream import STREAM, unif_rand
 
 _ZERO, _ONE = 0.0, 1.0
-_POOL, _CELLS = STREAM.state, STREAM.cells
+_POOL, _CELLS, _POSITION = STREAM.state, STREAM.cells, STREAM.position
 
 
 @kernel
@@ -93,17 +93,22 @@ def runif(n: VectorLike, min: VectorLike = _ZERO, max: VectorLike = _ONE) -> Val
         if not (type(min) in NUMBERS and type(max) in NUMBERS and -inf < min < max < inf):
             return _sample(n, min, max)
         min, max = float(min), float(max)
-    with STREAM.lock:
+    # Simulations spend their time here: `with` would cost twice as much as this use of the lock,
+    # and draws that the pool holds are taken without a call.
+    lock = STREAM.lock
+    try:
+        lock.acquire()
         if STREAM.interceptor is not None:
             return STREAM.interceptor("runif", n, min, max)
-        # Simulations spend their time here, so draws that the pool holds are taken without a call.
-        start = int(_CELLS[POSITION])
+        start = _POSITION[0]
         if type(n) is int and 0 < n <= BLOCK - start:
-            _CELLS[POSITION] = start + n
+            _POSITION[0] = start + n
             draws = _CELLS[start] if n == 1 else _POOL[start : start + n].copy()
         else:
             count = draw_count(n)
             draws = STREAM.uniform() if count == 1 else STREAM.uniforms(count)
+    finally:
+        lock.release()
     if not is_standard:
         draws *= max - min
         draws += min

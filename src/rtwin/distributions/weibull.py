@@ -49,6 +49,12 @@ def weibull_cdf(x: float, shape: float, scale: float, lower_tail: bool, log_p: b
 
 
 @kernel
+def _at_hazard(hazard: float, shape: float, scale: float) -> float:
+    standard: float = power(hazard, 1 / shape)
+    return scale * standard
+
+
+@kernel
 def weibull_quantile(p: float, shape: float, scale: float, lower_tail: bool, log_p: bool) -> float:
     if shape <= 0 or scale <= 0:
         return nan
@@ -56,14 +62,14 @@ def weibull_quantile(p: float, shape: float, scale: float, lower_tail: bool, log
         return end_quantile(p, 0.0, inf, lower_tail, log_p)
     if lower_tail and log_p and p < -700:
         return scale * exp(p / shape)
-    return scale * power(-to_log_tail(p, not lower_tail, log_p), 1 / shape)
+    return _at_hazard(-to_log_tail(p, not lower_tail, log_p), shape, scale)
 
 
 @kernel
 def weibull_draw(state: Doubles, shape: float, scale: float) -> float:
     if not (0 < shape < inf and 0 < scale < inf):
         return 0.0 if scale == 0 else nan
-    return scale * power(-log(unif_rand(state)), 1 / shape)
+    return _at_hazard(-log(unif_rand(state)), shape, scale)
 
 
 _density = vectorised(weibull_density, cost=4e-6)

@@ -10,7 +10,7 @@ import functools
 import numpy as np
 from numpy.typing import NDArray
 
-from rtwin.core.arrays import Array, Doubles
+from rtwin.core.arrays import Doubles
 from rtwin.core.kernels import kernel
 
 SEEDS = 6
@@ -37,18 +37,23 @@ def generate(words: NDArray[np.uint32], uniforms: Doubles, count: int) -> None:
     words[0], words[1], words[2], words[3], words[4], words[5] = a, b, c, d, e, f
 
 
-def jumped(seeds: NDArray[np.uint32], steps: int) -> NDArray[np.uint32]:
+def jumped(seeds: list[int], steps: int) -> list[int]:
     """The six seeds after so many draws."""
-    halves = np.array(seeds.tolist(), object).reshape(2, 3)
-    moved = [_jump(half, steps) @ halves[half] % _STEPS[half][1] for half in (0, 1)]
-    return np.concatenate(moved).astype(np.uint32)
+    a, b, c, d, e, f = seeds
+    first, second = _jumps(steps)
+    moved = [(x * a + y * b + z * c) % FIRST_MODULUS for x, y, z in first]
+    return moved + [(x * d + y * e + z * f) % SECOND_MODULUS for x, y, z in second]
 
 
-@functools.lru_cache(maxsize=2048)
-def _jump(half: int, steps: int) -> Array:
-    step, modulus = _STEPS[half]
+@functools.cache
+def _jumps(steps: int) -> list[list[list[int]]]:
+    """The matrix of so many steps, for each half of the generator."""
     if steps == 0:
-        return np.identity(3, object)
-    root = _jump(half, steps // 2)
-    jump: Array = root @ root @ (np.array(step, object) if steps % 2 else _jump(half, 0)) % modulus
-    return jump
+        return [np.identity(3, int).tolist()] * 2
+    jumps = []
+    for root, (step, modulus) in zip(_jumps(steps // 2), _STEPS, strict=True):
+        square = np.array(root, object) @ np.array(root, object)
+        jumps.append(
+            ((square @ np.array(step, object) if steps % 2 else square) % modulus).tolist()
+        )
+    return jumps

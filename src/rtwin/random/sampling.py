@@ -14,6 +14,7 @@ from rtwin.core.vectors import (
     MAX_LENGTH,
     Value,
     VectorLike,
+    as_array,
     as_count,
     as_doubles,
     as_vector,
@@ -27,6 +28,7 @@ from rtwin.random.stream import STREAM
 from rtwin.random.weights import normalise, weighted_with_replacement, weighted_without_replacement
 
 _LARGEST_POPULATION = 4.5e15
+_ONE = np.array(1)  # NumPy is slower to subtract a Python int
 _HASH_ABOVE = 10_000_000
 _BAD_WEIGHTS = {
     -2: "negative probability",
@@ -49,12 +51,14 @@ def sample(
     """``size`` elements of ``x`` at random, by default all. One number n >= 1 stands for 1..n."""
     if type(x) is int and x >= 1:
         return sample_int(x, size, replace, prob)
+    if type(x) is np.ndarray and x.ndim == 1 and x.size > 1:
+        return result(as_array(x[_positions(x.size, size, replace, prob) - _ONE]))
     if type(x) is range:
         positions = _positions(len(x), size, replace, prob) if len(x) != 1 else None
         if positions is not None:
             is_identity = x.start == x.step == 1
             return result(positions if is_identity else positions * x.step + (x.start - x.step))
-    elif type(x) is not np.ndarray and (is_list(x) or is_frame(x) or is_factor(x)):
+    elif not isinstance(x, np.ndarray) and (is_list(x) or is_frame(x) or is_factor(x)):
         return _sample_other(x, size, replace, prob)
     values = as_vector(x)
     if len(values) == 1 and values.dtype.kind in "if" and typeof(values) != "logical":

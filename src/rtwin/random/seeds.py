@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rtwin.core.arrays import Integers, Strings
 from rtwin.core.conditions import RError, warn
@@ -20,7 +19,6 @@ from rtwin.random.stream import (
     LECUYER,
     MERSENNE_TWISTER,
     NORMAL_KIND,
-    POSITION,
     REJECTION,
     ROUNDING,
     SAMPLE_KIND,
@@ -132,35 +130,38 @@ def random_seed() -> Integers:
     with STREAM.lock:
         cells, words = STREAM.cells, STREAM.words
         header = int(cells[KIND] + 100 * cells[NORMAL_KIND] + 10000 * cells[SAMPLE_KIND])
-        position = int(cells[POSITION])
+        position = STREAM.position[0]
         if cells[KIND] == LECUYER:
-            is_used_up = position == BLOCK
-            seeds = words[:SEEDS] if is_used_up else jumped(words[SEEDS : 2 * SEEDS], position)
-            return _with_header(header, seeds)
+            if position == BLOCK:
+                return _with_header(header, words[:SEEDS].tolist())
+            return _with_header(header, jumped(words[SEEDS : 2 * SEEDS].tolist(), position))
         state = np.empty(BLOCK + 2, np.int64)
         state[0], state[1], state[2:] = header, position, words.view(np.int32)
         return state
 
 
-def _with_header(header: int, seeds: NDArray[np.uint32]) -> Integers:
-    return np.array([header, *seeds.view(np.int32).tolist()], np.int64)
+def _with_header(header: int, seeds: list[int]) -> Integers:
+    return np.array([header] + [seed - 2**32 if seed >> 31 else seed for seed in seeds], np.int64)
 
 
-def _checked_state(state: VectorLike) -> tuple[int, NDArray[np.uint32]]:
-    """The header and the rest. R shows the word 2^31 as NA."""
-    numbers = as_doubles(state, "invalid state of the generator")
-    numbers = np.where(numbers != numbers, -(2.0**31), numbers)
-    if not numbers.size or numbers[0] not in _HEADERS:
+def _checked_state(state: VectorLike) -> tuple[int, list[int]]:
+    """The header and the unsigned words. R shows the word 2^31 as NA."""
+    if type(state) is not np.ndarray or state.dtype.kind != "i" or state.ndim != 1:
+        numbers = as_doubles(state, "invalid state of the generator")
+        numbers = np.where(numbers != numbers, -(2.0**31), numbers)
+        state = numbers.clip(-(2**31), 2**32).astype(np.int64)
+        if (state != numbers).any():
+            raise RError("the state of a generator must be made of 32-bit integers")
+    words = state.astype(np.uint32).tolist()
+    header = words.pop(0) if words else 0
+    if header not in _HEADERS:
         raise RError("this is not the state of a generator that rtwin has")
-    header, words = int(numbers[0]), numbers[1:].clip(-(2**31), 2**31).astype(np.int64)
-    is_whole, words = (words == numbers[1:]).all(), words.astype(np.uint32)
     if _HEADERS[header][0] == LECUYER:
-        seeds = words.tolist()
-        is_sound = len(seeds) == SEEDS and 0 < max(seeds[:3]) < FIRST_MODULUS
-        is_sound = is_sound and 0 < max(seeds[3:]) < SECOND_MODULUS
+        is_sound = len(words) == SEEDS and 0 < max(words[:3]) < FIRST_MODULUS
+        is_sound = is_sound and 0 < max(words[3:]) < SECOND_MODULUS
     else:
-        is_sound = words.size == BLOCK + 1 and words[0] <= BLOCK and bool(words[1:].any())
-    if not (is_whole and is_sound):
+        is_sound = len(words) == BLOCK + 1 and words[0] <= BLOCK and any(words[1:])
+    if not is_sound:
         raise RError("this state of the generator has the wrong length or impossible values")
     return header, words
 
@@ -177,10 +178,10 @@ def set_random_seed(state: VectorLike) -> None:
         if STREAM.cells[NORMAL_KIND] != BOX_MULLER:
             STREAM.cells[SPARE_NORMAL] = 0
         if STREAM.cells[KIND] == LECUYER:
-            STREAM.words[:SEEDS], STREAM.cells[POSITION] = words, BLOCK
+            STREAM.words[:SEEDS], STREAM.position[0] = words, BLOCK
         else:
             # R reads a position of 0 as the end of the block.
-            STREAM.words[:], STREAM.cells[POSITION] = words[1:], int(words[0]) or BLOCK
+            STREAM.words[:], STREAM.position[0] = words[1:], words[0] or BLOCK
             temper(STREAM.words, STREAM.state)
 
 

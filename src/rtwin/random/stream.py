@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rtwin.core.arrays import Doubles
+from rtwin.core.direct_entry import inlined
 from rtwin.core.kernels import Entry, kernel
 from rtwin.core.primitives import lanes
 from rtwin.random.lecuyer import SECOND_MODULUS, SEEDS, generate
@@ -28,6 +29,17 @@ BOX_MULLER, INVERSION = 2, 4
 ROUNDING, REJECTION = 0, 1
 
 
+@inlined
+def position_in(state: Doubles) -> int:
+    """How many uniforms of the pool are used up. This one cell holds an integer."""
+    return int(state.view(np.int64)[POSITION])
+
+
+@inlined
+def move_to(state: Doubles, position: int) -> None:
+    state.view(np.int64)[POSITION] = position
+
+
 @kernel
 def refill(state: Doubles) -> None:
     """Fill the pool with the next block of uniforms."""
@@ -37,17 +49,17 @@ def refill(state: Doubles) -> None:
     else:
         advance(words)
         temper(words, state)
-    state[POSITION] = 0
+    move_to(state, 0)
 
 
-@kernel
+@inlined
 def unif_rand(state: Doubles) -> float:
     """The next uniform."""
-    if state[POSITION] >= BLOCK:
+    if position_in(state) >= BLOCK:
         refill(state)
-    position = int(state[POSITION])
-    state[POSITION] = position + 1
-    uniform: float = state[position]
+    position = position_in(state)
+    move_to(state, position + 1)
+    uniform: float = state[np.uint64(position)]
     return uniform
 
 
@@ -56,12 +68,12 @@ def fill_uniforms(state: Doubles, out: Doubles) -> None:
     """Fill ``out`` with the next uniforms."""
     done = 0
     while done < out.size:
-        if state[POSITION] >= BLOCK:
+        if position_in(state) >= BLOCK:
             refill(state)
-        position = int(state[POSITION])
+        position = position_in(state)
         count = min(BLOCK - position, out.size - done)
         _copy(state[position:], out[done:], count)
-        state[POSITION] = position + count
+        move_to(state, position + count)
         done += count
 
 
@@ -83,18 +95,21 @@ def _scrambling_steps(count: int) -> tuple[NDArray[np.uint32], NDArray[np.uint32
 
 # R discards 50 steps.
 _MULTIPLIERS, _INCREMENTS = (steps[50:] for steps in _scrambling_steps(51 + BLOCK))
+# The first of the rest falls on the place where R holds the position.
+_TWISTER_MULTIPLIERS, _TWISTER_INCREMENTS = _MULTIPLIERS[1:], _INCREMENTS[1:]
 
 
 class Stream:
     """The generator's state, and the lock to hold while a kernel draws from it."""
 
-    __slots__ = ("cells", "interceptor", "lock", "state", "words")
+    __slots__ = ("cells", "interceptor", "lock", "position", "state", "words")
 
     def __init__(self) -> None:
         self.state: Doubles = np.zeros(_WORDS + BLOCK // 2)
         self.words = self.state[_WORDS:].view(np.uint32)
         # Single elements are read several times faster through a memoryview.
         self.cells: Any = memoryview(self.state)  # type: ignore[arg-type]
+        self.position: Any = memoryview(self.state.view(np.int64)[POSITION:KIND])  # type: ignore[arg-type]
         self.lock = threading.RLock()
         # Set while the lock is held, it answers `(function name, *arguments)` in place of a draw.
         self.interceptor: Callable[..., Any] | None = None
@@ -104,32 +119,31 @@ class Stream:
     def seed(self, seed: int | None) -> None:
         """Start afresh from a seed, or from the system's randomness."""
         start = int.from_bytes(os.urandom(4)) if seed is None else seed % 2**32
-        scrambled = _MULTIPLIERS * np.uint32(start) + _INCREMENTS
         with self.lock:
             if self.cells[KIND] == LECUYER:
+                scrambled = _MULTIPLIERS * start + _INCREMENTS
                 self.words[:SEEDS] = scrambled[scrambled < SECOND_MODULUS][:SEEDS]
             else:
-                # The first step falls on the place where R holds the position.
-                self.words[:] = scrambled[1:]
-            self.cells[POSITION] = BLOCK
+                np.multiply(_TWISTER_MULTIPLIERS, np.array(start, np.uint32), self.words)
+                np.add(self.words, _TWISTER_INCREMENTS, self.words)
+            self.position[0] = BLOCK
             self.cells[SPARE_NORMAL] = 0
 
     def uniform(self) -> float:
         """The next uniform, without a call into NumPy or Numba. Hold the lock."""
-        cells = self.cells
-        position = int(cells[POSITION])
+        position = self.position[0]
         if position == BLOCK:
             self._refill()
             position = 0
-        cells[POSITION] = position + 1
-        uniform: float = cells[position]
+        self.position[0] = position + 1
+        uniform: float = self.cells[position]
         return uniform
 
     def uniforms(self, count: int) -> Doubles:
         """The next ``count`` uniforms. Hold the lock."""
-        start = int(self.cells[POSITION])
+        start = self.position[0]
         if start + count <= BLOCK:
-            self.cells[POSITION] = start + count
+            self.position[0] = start + count
             return self.state[start : start + count].copy()
         out = np.empty(count)
         if count > BLOCK:
@@ -139,7 +153,7 @@ class Stream:
         out[:held] = self.state[start:BLOCK]
         self._refill()
         out[held:] = self.state[: count - held]
-        self.cells[POSITION] = count - held
+        self.position[0] = count - held
         return out
 
     def _refill(self) -> None:
@@ -159,5 +173,5 @@ class Stream:
 
 
 STREAM = Stream()
-if sys.platform != "win32":
+if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=STREAM.start_in_child)
