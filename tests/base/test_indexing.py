@@ -83,6 +83,21 @@ def test_na_takes_the_type_of_what_is_around_it(r_oracle):
     r_oracle.assert_same("c('a', NA)", r.ifelse(r.c(True, False), "a", r.NA), strict=True)
 
 
+@pytest.mark.parametrize(
+    ("code", "make"),
+    [("i > 2", lambda i: i > 2), ("i", np.int64), ("i / 2", lambda i: i / 2), ("paste(i)", str)],
+)
+@pytest.mark.parametrize("last", [3, 4])
+def test_a_vector_of_na_takes_the_type_of_what_fills_it(r_oracle, code, make, last):
+    x, m = r.rep(r.NA, 4), r.matrix(nrow=4, ncol=2)
+    for i in range(1, last + 1):
+        x = r.assign_at(x, i, value=make(i), in_place=True)
+        m = r.assign_at(m, i, r.ALL, value=r.rep(make(i), 2), in_place=True)
+    loop = f"for (i in 1:{last}) {{ x[i] <- {code}; m[i, ] <- {code} }}"
+    r_oracle.eval(f"x <- rep(NA, 4); m <- matrix(nrow = 4, ncol = 2); {loop}")
+    r_oracle.assert_same("list(x, m, c(NA, NA))", r.list(x, m, r.c(r.NA, r.NA)), strict=True)
+
+
 def test_filling_in_place_copies_nothing():
     x = start = r.numeric(1000)
     for i in range(1, 1001):

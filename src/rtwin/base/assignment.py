@@ -1,5 +1,6 @@
 """R's ``[<-``, ``[[<-`` and ``$<-``, which return the changed value."""
 
+import math
 import weakref
 from collections.abc import Sequence
 from typing import Any
@@ -53,6 +54,7 @@ from rtwin.core.vectors import (
 
 _MISFIT = "number of items to replace is not a multiple of replacement length"
 _REALS = NUMBER_TYPES | {np.int64, bool, np.bool_}
+_SCALAR_KINDS = {bool: "logical", np.bool_: "logical", np.int64: "integer"}
 # For each kind of array, the scalars that go into it without changing its type.
 _FITTING = {"f": _REALS, "i": {np.int64, bool, np.bool_}, "b": {bool, np.bool_}, "O": {str}}
 
@@ -126,6 +128,30 @@ def _in_place(x: Array, indices: tuple[Any, ...], value: Any) -> Array | None:
     return x
 
 
+def _among_na(x: RArray, indices: tuple[Any, ...], value: Any) -> Array | None:
+    """`_in_place` for integers or logicals with NA, such as ``rep(NA, n)`` while it is filled."""
+    if type(value) in _REALS:
+        kind = "logical" if is_na_scalar(value) else _SCALAR_KINDS.get(type(value), "double")
+    elif isinstance(value, np.ndarray) and value.dtype.kind in "bif" and value.size > 1:
+        kind, value = typeof(value), np.asarray(value, DOUBLE)
+    else:
+        return None
+    if _in_place(x, indices, value) is None:
+        return None
+    storage = None if kind == "double" else "integer" if kind == "integer" else x.storage
+    if storage and (math.isnan(x.item(-1)) or math.isnan(x.item(0))):
+        x.storage = storage
+        return x
+    return labelled(
+        x,
+        x.dimnames,
+        axis_names=x.axis_names,
+        r_class=x.r_class,
+        storage=storage,
+        attributes=x.attributes,
+    )
+
+
 @public("bits", "[<-")
 def assign_at(x: Any, *indices: Any, value: Any, in_place: bool = False) -> Value:
     """R's ``x[i] <- value``, as ``x = r.assign_at(x, i, value=value)``; indices are `at`'s.
@@ -144,7 +170,11 @@ def assign_at(x: Any, *indices: Any, value: Any, in_place: bool = False) -> Valu
         ):
             x[i - 1] = value
             return x
-    if type(x) is np.ndarray or (type(x) is RArray and not x.storage):
+    if type(x) is RArray and x.storage:
+        x, in_place = x if in_place and x.flags.writeable else x.copy("K"), True
+        if (changed := _among_na(x, indices, value)) is not None:
+            return result(changed)
+    elif type(x) is np.ndarray or type(x) is RArray:
         if x.size > 1 and (x.dtype is DOUBLE or type(value) is not float):
             x = x if in_place and x.flags.writeable else x.copy("K")
             if (changed := _in_place(x, indices, value)) is not None:

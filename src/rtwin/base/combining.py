@@ -22,9 +22,9 @@ from rtwin.base.elements import (
     parts,
     typed,
 )
-from rtwin.core.arrays import Array, RArray, Strings, named, names_of, string_array
+from rtwin.core.arrays import Array, RArray, Strings, labelled, named, names_of, string_array
 from rtwin.core.levels import public
-from rtwin.core.missing import missing
+from rtwin.core.missing import missing, na_only
 from rtwin.core.vectors import (
     DOUBLE,
     Value,
@@ -52,7 +52,9 @@ def from_scalars(items: Sequence[Any]) -> Array | None:
     """The vector of these items if all are bare scalars, and otherwise None."""
     kinds = set(map(type, items))
     if kinds <= NUMBER_TYPES:
-        return np.array(items, DOUBLE)
+        numbers = np.array(items, DOUBLE)
+        is_all_na = len(items) and items[0] != items[0] and na_only(numbers).all()
+        return labelled(numbers, storage="logical") if is_all_na else numbers
     if kinds <= _LOGICAL_TYPES:
         return np.array(items, np.bool_)
     return as_array(tuple(items)) if kinds <= SCALAR_TYPES else None

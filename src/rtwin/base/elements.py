@@ -10,7 +10,7 @@ from rtwin.core.arrays import Array, Integers, RArray, labelled, names_of, stora
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
 from rtwin.core.lists import is_list, list_parts, make_list
-from rtwin.core.missing import NA
+from rtwin.core.missing import NA, is_na_scalar
 from rtwin.core.results import RResult
 from rtwin.core.vectors import (
     Value,
@@ -179,6 +179,11 @@ def typed(values: Array, kind: str) -> Array:
     """Plain values as R's type ``kind``, where doubles stand for integers or logicals with NA."""
     is_held_as_double = values.dtype.kind == "f" and kind in ("integer", "logical")
     return labelled(values, storage=kind) if is_held_as_double else values
+
+
+def filling(x: VectorLike) -> Array:
+    """A value as a vector to repeat. A lone NA is logical, so that any type can replace it."""
+    return labelled(np.array((NA,)), storage="logical") if is_na_scalar(x) else as_vector(x)
 
 
 def strings_of(x: VectorLike) -> list[Any]:

@@ -179,8 +179,8 @@ def _finds(wanted: bool, values: tuple[Any, ...], na_rm: bool) -> Value:
                 return True
         elif (value == wanted).any():
             return True
-        else:
-            is_unknown = not na_rm
+        elif not na_rm and missing(value).any():
+            is_unknown = True
     return NA if is_unknown else False
 
 

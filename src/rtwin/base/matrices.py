@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rtwin.base.attributes import as_shape, checked_dimnames, relabelled, shape_of
-from rtwin.base.elements import fresh, is_listlike, parts, reshaped, typed
+from rtwin.base.elements import filling, fresh, is_listlike, parts, reshaped, typed
 from rtwin.core.arrays import (
     Array,
     RArray,
@@ -41,7 +41,7 @@ def _cells(data: VectorLike) -> Array:
         raise RError("'data' must be of a vector type, was 'NULL'")
     if is_listlike(data) and type(data) not in (list, tuple):
         raise RError("a matrix of lists is not implemented; use unlist or as_matrix first")
-    return as_vector(data)
+    return filling(data)
 
 
 def _filled(cells: Array, size: int) -> Array:

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from rtwin.base.attributes import length
-from rtwin.base.elements import NUMBER_TYPES, is_listlike, take
+from rtwin.base.elements import NUMBER_TYPES, filling, is_listlike, take
 from rtwin.core.arrays import Array, Integers, named
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
+from rtwin.core.missing import is_na_scalar
 from rtwin.core.vectors import (
     DOUBLE,
     MAX_INTEGER,
@@ -217,10 +218,11 @@ def rep(
     """Repeat ``x`` whole ``times`` times, or each element by its own count in ``times``.
 
     ``each`` repeats every element first, and ``length_out`` recycles to a length.
-    ``r.rep(r.NA, n)`` and ``r.rep(0, n)`` are doubles, ready to be filled.
+    ``r.rep(0, n)`` holds doubles, and ``r.rep(r.NA, n)`` takes the type of what is put in it.
     """
     if x is None:
         return None
+    x = filling(x) if is_na_scalar(x) else x
     if length_out is None and type(each) is int and each == 1 and type(times) in _WHOLE_TYPES:
         is_plain = type(x) is np.ndarray and x.dtype is DOUBLE and x.ndim == 1 and len(x)
         if (is_plain or type(x) in NUMBER_TYPES) and 1 < times < 2**16:
@@ -243,6 +245,5 @@ def rep(
 def rep_len(x: Any, length_out: VectorLike) -> Value:
     """``x`` recycled to a length, without its names."""
     if not (is_listlike(x) or is_factor(x)):
-        vector = as_vector(x)
-        x = named(vector, None)
+        x = named(filling(x), None)
     return rep(x, length_out=as_count(length_out, "length.out"))

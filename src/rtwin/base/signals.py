@@ -11,6 +11,7 @@ import numpy as np
 from rtwin.base.pasting import texts_of
 from rtwin.core.conditions import RError, RWarning, warn
 from rtwin.core.levels import public
+from rtwin.core.vectors import as_array, typeof
 
 _Result = TypeVar("_Result")
 _ARE_MESSAGES_SHOWN = contextvars.ContextVar("are_messages_shown", default=True)
@@ -39,13 +40,17 @@ def message(*values: Any, appendLF: bool = True) -> None:
         sys.stderr.write(_joined(values) + "\n" * appendLF)
 
 
+def _holds(condition: Any) -> bool:
+    truths = as_array(condition)
+    return typeof(truths) == "logical" and bool((np.asarray(truths) == 1).all())
+
+
 @public("own")
 def stopifnot(*conditions: Any, **explained: Any) -> None:
     """Raise an `RError` unless every value is logical and true. A keyword is its message."""
     numbered = [(f"condition {i} is not all TRUE", c) for i, c in enumerate(conditions, 1)]
     for reason, condition in (*numbered, *explained.items()):
-        truths = np.asarray(condition)
-        if truths.dtype != np.bool_ or not truths.all():
+        if condition is not True and not _holds(condition):
             raise RError(f"{reason}: {condition}" if isinstance(condition, str) else reason)
 
 
