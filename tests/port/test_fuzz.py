@@ -11,6 +11,8 @@ x <- c(1.5, -2, 4); y <- rnorm(3); w <- c(2, NA, 0, 5); i <- 1:3; b <- c(TRUE, F
 v <- c(p = 1, q = 2, r = 3); m <- matrix(c(1, 2, 3, 4, 5, 6), 3); e <- numeric(0)
 f <- function(a, n = 2) { a[1] <- n; a }
 """
+PRINTED = """set.seed(1)
+capture.output(source(exprs = parse(text = code), local = new.env(), print.eval = TRUE))"""
 VARIABLES = "s z k h u x y w i b v m e".split()  # noqa: SIM905
 LEAVES = [
     *VARIABLES,
@@ -89,7 +91,7 @@ def check(r_oracle, seeds):
     for seed in seeds:
         code = program(seed)
         run = r_oracle.run(
-            "set.seed(1); capture.output(source(exprs = parse(text = code), local = new.env(), print.eval = TRUE))",
+            PRINTED,
             code=code,
         )
         python, gaps = ported(r_oracle, code)

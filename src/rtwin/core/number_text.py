@@ -29,35 +29,32 @@ def number_layout(
     It takes the fewest decimals that show every number to ``digits`` significant digits, and
     fixed notation unless that is wider than scientific by more than ``scipen`` (``?options``).
     """
-    rounded_form = f".{max(digits, 1) - 1}e"
-    left = significant = 1
-    decimals = negative = long_exponent = 0
-    for value in values:
-        size = abs(value)
-        mantissa, _, power = format(size, rounded_form).partition("e")
-        exponent = int(power)
-        needed = len(mantissa.rstrip("0")) - 1 or 1
-        whole = exponent + 1 if exponent > 0 else 1
-        # 9996 to three digits is 1e+04, yet in fixed notation it stays four wide.
-        if needed == 1 and digits <= exponent <= 27:
-            whole = len(format(size, ".0f"))
-        if value < 0:
-            negative = 1
-            whole += 1
-        if whole > left:
-            left = whole
-        if needed > significant:
-            significant = needed
-        if needed - exponent - 1 > decimals:
-            decimals = needed - exponent - 1
-        if len(power) > 3:
-            long_exponent = 1
+    # One `%` for all values is several times quicker than one for each.
+    pieces = (f"%+.{max(digits, 1) - 1}ee" * len(values) % tuple(values)).split("e")
+    lengths = [len(mantissa.rstrip("0")) for mantissa in pieces[:-1:2]]
+    significant, decimals, long_exponent = 1, 0, 0
+    for length, power in set(zip(lengths, pieces[1::2], strict=True)):
+        needed = max(length - 2, 1)
+        significant = max(significant, needed)
+        decimals = max(decimals, needed - int(power) - 1)
+        long_exponent |= len(power) > 3
+    lowest, highest = min(values), max(values)
+    negative = lowest < 0
+    left = max(_whole_digits(highest, digits), _whole_digits(-lowest, digits) + negative)
     scientific_width = negative + significant + (significant > 1) + 4 + long_exponent
     penalty = OPTIONS["scipen"] if scipen is None else scipen
     if left + decimals + (decimals > 0) > scientific_width + penalty:
         return scientific_width, f".{significant - 1}e"
     decimals = max(decimals, nsmall)
     return left + decimals + (decimals > 0), f".{decimals}f"
+
+
+def _whole_digits(size: float, digits: int) -> int:
+    """The digits before the point, once rounded. 9996 to three digits is 1e+04, yet stays four."""
+    if size < 9:
+        return 1
+    exponent = int(f"{size:.{max(digits, 1) - 1}e}".partition("e")[2])
+    return len(f"{size:.0f}") if digits <= exponent <= 27 else exponent + 1
 
 
 def format_doubles(
@@ -73,6 +70,8 @@ def format_doubles(
     digits = OPTIONS["digits"] if digits is None else digits
     width, code = number_layout(finite, digits, nsmall, scipen) if finite else (0, "")
     # Adding zero turns -0.0 into 0.0.
+    if len(finite) == len(values):
+        return (f"%{width}{code}\n" * len(finite) % tuple([v + 0.0 for v in finite])).splitlines()
     texts = [format(v + 0.0, code) if math.isfinite(v) else non_finite_text(v, na) for v in values]
     width = max(width, max(map(len, texts), default=0))
     return [text.rjust(width) for text in texts]
@@ -104,6 +103,8 @@ def read_decimal(word: str) -> float:
     digits, exponent = whole + fraction, int(power or 0) - len(fraction)
     is_short = len(digits) <= 15 and -3 <= exponent <= 0
     if is_short or not nearest or not math.isfinite(nearest) or len(digits) > 1000:
+        return nearest
+    if np.finfo(np.longdouble).nmant <= 52:  # Scaling in doubles would lose digits, or overflow.
         return nearest
     value = np.longdouble(digits[:19])
     for digit in digits[19:]:

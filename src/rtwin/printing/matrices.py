@@ -13,6 +13,7 @@ from rtwin.printing.vectors import (
     format_elements,
     omitted_line,
     pad,
+    pad_all,
     widest,
 )
 
@@ -33,7 +34,7 @@ def grid_lines(
     """
     style = style or Style()
     gap, label_width = " " * style.print_gap, widest([corner, *row_labels])
-    blocks = [[[pad(label, label_width, right=False) for label in (corner, *row_labels)]]]
+    blocks = [[pad_all([corner, *row_labels], label_width, right=False)]]
     used = label_width
     for header, cells in zip(headers, columns, strict=True):
         width = widest([header, *cells])
@@ -41,7 +42,7 @@ def grid_lines(
         if used + len(gap) + width >= style.line_width and len(blocks[-1]) > 1:
             blocks.append([blocks[0][0]])
             used = label_width
-        blocks[-1].append([pad(text, width, right=right) for text in (header, *cells)])
+        blocks[-1].append(pad_all([header, *cells], width, right=right))
         used += len(gap) + width
     heading = [] if title is None else [" " * label_width + title]
     return [

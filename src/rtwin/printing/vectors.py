@@ -58,7 +58,15 @@ def pad(text: str, width: int, *, right: bool = True) -> str:
 
 def widest(texts: Iterable[str]) -> int:
     """The display width of the widest text."""
-    return max(map(display_width, texts), default=0)
+    texts = list(texts)
+    return max(map(len if "".join(texts).isascii() else display_width, texts), default=0)
+
+
+def pad_all(texts: Sequence[str], width: int, *, right: bool = True) -> list[str]:
+    """`pad` for each text."""
+    if "".join(texts).isascii():
+        return [text.rjust(width) for text in texts] if right else [t.ljust(width) for t in texts]
+    return [pad(text, width, right=right) for text in texts]
 
 
 def encode_string(text: Any, *, quote: bool = False, na: str | None = None) -> str:
@@ -82,8 +90,7 @@ def format_elements(
         return format_elements(coerce(values, "character"), quote=quote, na=na, right=right)
     if kind == "character":
         texts = [encode_string(item, quote=quote, na=na) for item in items]
-        width = widest(texts)
-        return [pad(text, width, right=right) for text in texts]
+        return pad_all(texts, widest(texts), right=right)
     na = "NA" if na is None else na
     if kind == "double":
         return format_doubles(items, digits, na=na)
@@ -146,7 +153,7 @@ def named_lines(cells: Sequence[str], names: Sequence[str], style: Style) -> lis
     gap, width = " " * style.print_gap, max(widest(cells[:1]), widest(names))
     per_line = max(style.line_width // (width + len(gap) or 1), 1)
     return [
-        "".join([pad(text, width) + gap for text in texts[start : start + per_line]])
+        gap.join(pad_all(texts[start : start + per_line], width)) + gap
         for start in range(0, len(cells), per_line)
         for texts in (names, cells)
     ]
