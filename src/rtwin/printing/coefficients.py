@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from rtwin.base.rounding import round as r_round
 from rtwin.core.arrays import Doubles, dimnames_of, string_array
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
 from rtwin.core.missing import is_na_scalar
 from rtwin.core.number_text import format_double, format_doubles
 from rtwin.core.options import OPTIONS
+from rtwin.core.rounding import round_to_decimals
 from rtwin.core.vectors import Value, VectorLike, as_array, as_doubles, result
 from rtwin.printing.matrices import grid_lines
 
@@ -59,7 +59,8 @@ def format_pval(
 
 def rounded(values: Doubles, decimals: float) -> list[float]:
     """R's ``round``, as a list."""
-    return as_doubles(r_round(values, decimals)).tolist()  # type: ignore[no-any-return]
+    with np.errstate(all="ignore"):
+        return [float(round_to_decimals(value, float(decimals))) for value in values.tolist()]
 
 
 def zapped(values: Doubles, digits: int) -> list[float]:
