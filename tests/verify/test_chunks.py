@@ -75,6 +75,15 @@ def test_unlabelled_chunks_pair_by_position_around_set_up_and_idle_chunks(check)
     }
 
 
+def test_a_scripts_opening_lines_need_no_chunk_but_are_still_compared(check):
+    twin = "# %%\nx = 1"
+    assert statuses(check("# Title\n## ----\nx <- 1", twin)) == {
+        "chunk-1": "unchecked",
+        "chunk-2": "same",
+    }
+    assert statuses(check("y <- 1\n## ----\nx <- 1", twin))["chunk-1"] == "different"
+
+
 def test_a_twin_may_split_a_chunk_or_have_no_markers(check):
     r_text = rmd(("a", "x <- 1; y <- 2"), ("b", "x <- 3"))
     split = check(r_text, "# %% a\nx = 1\n# %%\ny = 2\n# %% b\nx = 3", RMD)
@@ -182,6 +191,23 @@ def test_a_document_may_redefine_what_the_harness_uses(check):
     r_text = "c <- list <- print <- eval <- function(...) stop('mine')\nx <- 2\nx"
     twin = "#| ignore: print\nc = list = eval = len\nx = 2\nprint('[1] 2')"
     assert statuses(check(r_text, twin)) == {"document": "same"}
+
+
+def test_a_future_import_holds_for_later_chunks(check):
+    twin = "from __future__ import annotations\n# %% a\ndef f(x: Unknown): ...\nx = 1"
+    assert statuses(check("## ---- a\nx <- 1", twin)) == {"a": "same"}
+
+
+@pytest.mark.slow
+def test_a_named_package_is_installed_and_knitrs_defaults_hold(check):
+    r_text = rmd(
+        ("a", "knitr::opts_chunk$set(echo = TRUE)"),
+        ("b", "stop('not expected')"),
+        ("c", "knitr::opts_chunk$set(error = TRUE)"),
+        ("d", "stop('expected')\nx <- 1"),
+    )
+    found = statuses(check(r_text, "# %% a\n# %% b\n1 / 0\n# %% c\n# %% d\n1 / 0\nx = 1", RMD))
+    assert (found["b"], found["d"]) == ("error", "same")
 
 
 def test_a_missing_package_is_named_with_its_remedy(check):

@@ -23,6 +23,7 @@ SAME = [
     ("c(1, 1e-20)", [1, 0], {"model": True}),
     ("table(g = c('a', 'a'))", labelled(np.array([2]), [["a"]]), {}),
     ("data.frame(x = c(NA, NaN))", pd.DataFrame({"x": [np.nan, np.nan]}), {}),
+    ("expression(x^2, mu)", ["x ^ 2", "mu"], {}),
     (CLASSED, T_TEST, {}),
 ]
 DIFFERENT = [
@@ -50,6 +51,7 @@ DIFFERENT = [
     ("data.frame(x = 1:2)", pd.DataFrame({"x": [1]}), {}, "2 x 1"),
     (CLASSED, {"p_value": 0.5}, {}, r"value\$estimate: Python has no such field"),
     ("1", {1}, {}, "a Python set"),
+    ("expression()", 1, {}, "expressions differ"),
     ("sum", sum, {}, "no data to compare"),
 ]
 

@@ -80,8 +80,9 @@ class _Comparison:
         if expected.type == "function" and actual.type != "function":
             self._differ(where, "Python's is not callable", expected, actual)
         elif expected.type == "language" and actual.type != "function":
-            text = actual.data[0] if actual.type == "character" and len(actual) == 1 else None
-            if text is None or "".join(text.split()) != "".join(expected.data.split()):
+            text = ",".join(map(str, actual.data)) if actual.type == "character" else ""
+            text = "".join(text.split())
+            if not text or "".join(expected.data.split()) not in (text, f"expression({text})"):
                 self._differ(where, "the expressions differ", expected, actual)
             else:
                 self.verdict.met(Level.BITS)

@@ -79,7 +79,8 @@ class Judge:
         kinds = [[call.kind for call in side.plots] for side in (r, python)]
         if kinds[0] != kinds[1]:
             listed = [f"{len(calls)} calls: {', '.join(calls[:12]) or 'none'}" for calls in kinds]
-            self.differ(Difference("plots", "the plot calls differ", *listed))
+            hint = "" if python.plots else " (a twin that draws by other means needs `skip: plots`)"
+            self.differ(Difference("plots", f"the plot calls differ{hint}", *listed))
             return
         # A picture is drawn to the scale of its largest value.
         rules = dataclasses.replace(

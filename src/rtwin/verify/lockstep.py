@@ -71,7 +71,7 @@ class Lockstep:
         portrayed = {name: classes.portrayed_class(value) for name, value in r.variables.items()}
         samplers = {r_class for r_class in portrayed.values() if r_class}
         varying = spreads.cuts if spreads else {}
-        if not judge.result.failed and (step.partner or not judge.result.differences):
+        if not judge.result.failed and not step.lacks_partner:
             if TEXT in sampled:
                 judge.note("text", sampled[TEXT])
             else:
@@ -125,7 +125,7 @@ class Lockstep:
         if len(step.r) == 1 and not policy.runs:
             result.notes.append("eval=FALSE")
             return [chunk for chunk in chunks if chunk is not step.partner]
-        if step.partner is None and step.r[0].code:
+        if step.lacks_partner:
             reason = "the twin has no chunk to pair with this one"
             place = step.r[0].place(self._plan.r_path)
             result.differences.append(Difference(step.label, reason, r_place=place))
@@ -207,7 +207,11 @@ class Lockstep:
                 judge.note("generator", Verdict(Level.BITS))
             return
         if judge:
-            judge.differ(describe_states(self._r_state, self._python_state))
+            difference = describe_states(self._r_state, self._python_state)
+            if python.generator is None:
+                hint = " (a chunk that uses another generator needs `random: own`)"
+                difference = Difference(difference.where, difference.reason + hint)
+            judge.differ(difference)
         self._python_state = self._twin.call("set_generator", self._r_state)
 
     def _share(self, name: str, r_class: str | None) -> None:

@@ -18,6 +18,7 @@ _ATTACHED = re.compile(
     r"""\b(?:library|require)\(\s*["']?([A-Za-z][A-Za-z0-9.]*)["']?\s*(?:\)|,(?![^)]*character\.only))"""
 )
 _QUALIFIED = re.compile(r"(?<![\w.])([A-Za-z][A-Za-z0-9.]*)::")
+_R_CODE_LINE = re.compile(r"^[ \t]*[^#\s]", re.MULTILINE)
 _MORE_THAN_IMPORTS = re.compile(r"^(?!\s|#|import |from |\)|$)", re.MULTILINE)
 
 Match = tuple[Chunk | None, Chunk | None]
@@ -34,6 +35,10 @@ class Step:
     python: list[Chunk]
     """The partner, with the twin's unpaired chunks that go with it."""
     demands: Demands = field(init=False)
+
+    @property
+    def lacks_partner(self) -> bool:
+        return self.partner is None and _must_pair(self.r[0])
 
 
 @dataclass(frozen=True)
@@ -162,7 +167,7 @@ def _by_position(ours: list[Chunk], theirs: list[Chunk]) -> Iterator[Match]:
         if is_set_up or (surplus > 0 and is_idle) or (surplus >= 0 and both_labelled):
             yield None, theirs[j]
             j += 1
-        elif surplus < 0 and (both_labelled or not _may_run(ours[i])):
+        elif surplus < 0 and (both_labelled or not _must_pair(ours[i])):
             yield ours[i], None
             i += 1
         else:
@@ -170,6 +175,11 @@ def _by_position(ours: list[Chunk], theirs: list[Chunk]) -> Iterator[Match]:
             i, j = i + 1, j + 1
     yield from ((chunk, None) for chunk in ours[i:])
     yield from ((None, chunk) for chunk in theirs[j:])
+
+
+def _must_pair(chunk: Chunk) -> bool:
+    """A script's opening lines need no chunk of their own in the twin, and nor do comments."""
+    return chunk.marked and _may_run(chunk) and bool(_R_CODE_LINE.search(chunk.code))
 
 
 def _may_run(chunk: Chunk) -> bool:

@@ -18,6 +18,9 @@ INTERNAL_FIELDS: dict[str, tuple[str, ...]] = {
     "summary.lm": _MODEL,
     "glm": _MODEL + _FITTING,
     "summary.glm": _MODEL + _FITTING,
+    "brmsformula": ("pfix", "resp", "family", "mecor"),
+    "brmsfamily": ("dpars", "type", "ybounds", "closed", "ad", "specials", "normalized", "include"),
+    "brmssummary": ("data_name", "prior", "algorithm", "sampler", "has_rhat", "cor_pars"),
 }
 """Fields of R's classed lists that are not compared: working storage, and echoes of the call."""
 

@@ -129,16 +129,19 @@ class Verifier:
             self._listener.chunk_finished(result, result.chunks[-1])
 
     def _runtime(self, plan: Plan, settings: Settings, result: DocumentResult) -> Runtime:
-        """R with the packages that the document names or, failing that, the configured ones."""
+        """R with the configured packages, and with those of the document's that can be had.
+
+        The document may do without the others, and if not, R's error then names what is missing.
+        """
         configured = frozenset(settings.packages)
-        found = self._find(settings, configured | plan.packages)
-        if isinstance(found, RUnavailableError) and not plan.packages <= configured:
-            fallback = self._find(settings, configured)
-            if isinstance(fallback, Runtime):
-                result.notes.append(str(found))
-                return fallback
-        if isinstance(found, RUnavailableError):
-            raise found
+        named = plan.packages - configured
+        notes = []
+        while isinstance(found := self._find(settings, configured | named), RUnavailableError):
+            if not named:
+                raise found
+            notes.append(str(found))
+            named -= {name for name in named if f"r-{name.lower()} " in str(found)} or named
+        result.notes += notes
         return found
 
     def _find(self, settings: Settings, packages: frozenset[str]) -> Runtime | RUnavailableError:

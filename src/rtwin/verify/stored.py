@@ -16,12 +16,14 @@ import numpy as np
 from rtwin.core.exchange.objects import DTYPES, NA_INTEGER, NA_REAL, RObject, is_na_real
 from rtwin.core.exchange.to_python import to_python
 from rtwin.core.files import replacing
+from rtwin.oracle.install import cache_folder
 from rtwin.oracle.session import Session
 from rtwin.verify.abridged import Abridged
 from rtwin.verify.settings import SetupError
 
 FORMAT = 1
 
+_SYSTEM_FOLDERS = ("/etc", "/proc", "/sys", "/usr/lib", "/usr/share")
 _WIDTH = 88
 _LONGEST_SPELLED = 1000
 
@@ -80,7 +82,7 @@ def hash_files_read(session: Session, folder: Path, since_ns: int) -> dict[str, 
     return {
         os.path.relpath(path, folder.resolve()): hash_file(path)
         for path in sorted(paths)
-        if path.parts[1:2] not in (("proc",), ("sys",), ("etc",))
+        if not any(map(path.is_relative_to, (*_SYSTEM_FOLDERS, cache_folder())))
         and os.path.isfile(path)  # noqa: PTH113 (never raises, whatever the name)
         and not since_ns <= path.stat().st_mtime_ns <= time.time_ns()
     }

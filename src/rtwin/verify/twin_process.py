@@ -1,6 +1,7 @@
 """The process in which a twin runs: a fork server whose children each hold one `Twin`."""
 
 import ast
+import codeop
 import contextlib
 import copy
 import functools
@@ -43,6 +44,7 @@ class Twin:
         main = sys.modules["__main__"] = types.ModuleType("__main__")
         main.__file__ = str(path)
         self._names = vars(main)
+        self._compile: Any = codeop.Compile()  # It carries `from __future__` to later chunks.
         self._fingerprints: dict[str, bytes] = {}
         self._seed = seed % 2**32
         self._pictures = Pictures(keep=figures)
@@ -79,7 +81,7 @@ class Twin:
         try:
             body = ast.parse(code, name).body
             parts = [[statement] for statement in body] if carry_on else [body]
-            programs = [compile(ast.Module(part, []), name, "exec") for part in parts]
+            programs = [self._compile(ast.Module(part, []), name, "exec") for part in parts]
         except SyntaxError as error:
             return Failure(f"syntax error: {error.msg}", error.lineno)
         failures = []
@@ -116,7 +118,7 @@ class Twin:
     def repeat(self, code: str, times: int, names: list[str]) -> list[dict[str, RObject]]:
         """Run a chunk many times from the same variables, then put them back as they were."""
         tree = ast.parse(code)
-        program = compile(tree, "<chunk>", "exec")
+        program = self._compile(tree, "<chunk>", "exec")
         used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
         runs = []
         with _fresh_seeds(self._names, self._seed), warnings.catch_warnings(action="ignore"):

@@ -7,7 +7,7 @@ keep_figures <- function() {
   figures$pages <- list()
   figures$wanted <- TRUE
   options(device = function(...) {
-    grDevices::pdf(NULL, width = 7, height = 5)
+    grDevices::pdf(NULL)
     grDevices::dev.control("enable")
   })
   setHook("before.plot.new", function() if (graphics::par("page")) keep_page())
@@ -38,7 +38,7 @@ as_png <- function(page) {
   path <- tempfile(fileext = ".png")
   current <- grDevices::dev.cur()
   on.exit(if (current > 1L) grDevices::dev.set(current))
-  grDevices::png(path, width = 700, height = 500, res = 100)
+  grDevices::png(path, width = 504, height = 504)
   tryCatch(suppressWarnings(grDevices::replayPlot(page)), finally = grDevices::dev.off())
   readBin(path, "raw", file.size(path))
 }
