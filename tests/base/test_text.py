@@ -127,6 +127,8 @@ def test_cutting(both):
     both.call(r.chartr, "a-c", "X-Z", TEXTS)
     both.call(r.trimws, TEXTS, "left", "[a ]")
     both.call(r.startsWith, TEXTS, "a")
+    both.call(r.strsplit, TEXTS, r.c("b", ","))
+    both.call(r.endsWith, "ab", r.c("b", r.NA))
     both.call(r.strrep, "ab", r.c(0, 2))
     both.call(r.toupper, "straße")
     for unit in ("chars", "bytes", "width"):

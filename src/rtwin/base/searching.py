@@ -10,8 +10,8 @@ import numpy as np
 
 from rtwin.base.elements import is_listlike, new_list, parts, strings_of
 from rtwin.base.patterns import Pattern, compiled
-from rtwin.base.strings import as_strings, each_string
-from rtwin.core.arrays import labelled, named, names_of, string_array
+from rtwin.base.strings import as_strings, each_string, once_each
+from rtwin.core.arrays import Array, labelled, named, names_of, string_array
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
 from rtwin.core.lists import RList
@@ -42,13 +42,17 @@ def _texts(x: Any) -> list[Any]:
     return texts
 
 
+def _holds_match(search: Callable[[str], Any], texts: list[Any]) -> Array:
+    return np.array(once_each(lambda text: search(text) is not None, texts, False), np.bool_)
+
+
 @public("bits")
 def grepl(
     pattern: str, x: VectorLike, ignore_case: bool = False, perl: bool = False, fixed: bool = False
 ) -> Value:
     """Whether each string holds a match of the regular expression. NA does not."""
     search = _pattern(pattern, ignore_case, perl, fixed).expression.search
-    return result(np.array([t == t and search(t) is not None for t in _texts(x)], np.bool_))
+    return result(_holds_match(search, _texts(x)))
 
 
 @public("bits")
@@ -64,8 +68,7 @@ def grep(
 ) -> Value:
     """The positions, from 1, of the strings that hold a match; with ``value``, those strings."""
     search, texts = _pattern(pattern, ignore_case, perl, fixed).expression.search, _texts(x)
-    hits = [i for i, t in enumerate(texts) if (t != t or search(t) is None) == invert]
-    found = np.array(hits, np.int64)
+    found = np.flatnonzero(_holds_match(search, texts) != invert)
     if not value:
         return result(found + 1)
     names = names_of(x)
@@ -170,8 +173,12 @@ def strsplit(x: VectorLike, split: VectorLike, fixed: bool = False, perl: bool =
     strings = as_vector(x)
     if strings.dtype.kind != "O" or is_factor(x):
         raise RError("non-character argument")
-    pairs = zip(strings.tolist(), itertools.cycle(strings_of(split) or [""]))
-    pieces = [_split(text, own, fixed, perl) if text == text else [NA] for text, own in pairs]
+    texts, separators = strings.tolist(), strings_of(split) or [""]
+    if len(separators) == 1:
+        pieces = once_each(lambda text: _split(text, separators[0], fixed, perl), texts, [NA])
+    else:
+        pairs = zip(texts, itertools.cycle(separators))
+        pieces = [_split(text, own, fixed, perl) if text == text else [NA] for text, own in pairs]
     names = names_of(strings)
     items = [own[0] if len(own) == 1 else np.array(own, object) for own in pieces]
     return new_list(items, None if names is None else names.tolist())
@@ -206,7 +213,7 @@ def regexpr(
     """Where the first match starts in each string, or -1, with the attribute "match.length"."""
     expression, texts = _pattern(pattern, ignore_case, perl, fixed), _texts(text)
     is_ascii = all(t.isascii() for t in texts if t == t)
-    return _located([_spans(expression, t, 1)[0] for t in texts], is_ascii)
+    return _located(once_each(lambda t: _spans(expression, t, 1)[0], texts, (NA, NA)), is_ascii)
 
 
 @public("bits")

@@ -66,7 +66,7 @@ def _stable_order(keys: Array) -> Integers:
     if len(keys) < _MANY:
         return keys.argsort(kind="stable")
     if keys.dtype.kind == "i" and int(keys.max()) - int(keys.min()) < 2**16:
-        return (keys - keys.min()).astype(np.uint16).argsort(kind="stable")
+        return np.asarray((keys - keys.min()).astype(np.uint16).argsort(kind="stable"))
     rough = keys.argsort()
     ascending = keys[rough]
     is_new = (ascending[1:] != ascending[:-1]) & (ascending[:-1] == ascending[:-1])

@@ -42,12 +42,18 @@ def as_strings(x: Any) -> Array:
     )
 
 
+def once_each(change: Callable[[str], Any], texts: list[Any], na: Any = NA) -> list[Any]:
+    """The result for each text, and ``na`` for NA. Text that repeats is worked on once."""
+    results = {text: change(text) if text == text else na for text in set(texts)}
+    return list(map(results.__getitem__, texts))
+
+
 def each_string(change: Callable[[str], Any], x: Any) -> Value:
     """Change each string, and leave NA as it is."""
     if type(x) is str:
         return change(x)
     strings = as_strings(x)
-    return shaped_like(strings, [change(t) if t == t else t for t in strings.ravel("F").tolist()])
+    return shaped_like(strings, once_each(change, strings.ravel("F").tolist()))
 
 
 @public("bits")
@@ -164,18 +170,20 @@ def trimws(x: VectorLike, which: str = "both", whitespace: str = "[ \t\r\n]") ->
     return each_string(lambda text: expression.sub("", text), x)
 
 
-def _pairs(x: Any, y: Any) -> list[tuple[Any, Any]]:
+def _paired(combine: Callable[[str, Any], Any], x: Any, y: Any) -> list[Any]:
+    """A function of each string and its recycled partner; NA where either is NA."""
     left, right = as_array(x).ravel("F").tolist(), as_array(y).ravel("F").tolist()
+    if len(right) == 1 and right[0] == right[0]:
+        return once_each(lambda text: combine(text, right[0]), left)
     size = max(len(left), len(right)) if left and right else 0
-    return list(itertools.islice(zip(itertools.cycle(left), itertools.cycle(right)), size))
+    pairs = itertools.islice(zip(itertools.cycle(left), itertools.cycle(right)), size)
+    return [combine(text, own) if text == text and own == own else NA for text, own in pairs]
 
 
 def _has_affix(test: Callable[[str, str], bool], x: VectorLike, affix: VectorLike) -> Value:
     if is_factor(x) or any(as_array(value).dtype.kind != "O" for value in (x, affix)):
         raise RError("non-character object(s)")
-    found = [
-        test(text, own) if text == text and own == own else NA for text, own in _pairs(x, affix)
-    ]
+    found = _paired(test, x, affix)
     return result(labelled(np.array(found, DOUBLE), storage="logical"))
 
 
@@ -195,10 +203,7 @@ def endsWith(x: VectorLike, suffix: VectorLike) -> Value:
 def strrep(x: VectorLike, times: VectorLike) -> Value:
     """Each string repeated."""
     strings = as_strings(x)
-    texts = [
-        text * as_count(count, "times") if text == text and count == count else NA
-        for text, count in _pairs(strings, times)
-    ]
+    texts = _paired(lambda text, count: text * as_count(count, "times"), strings, times)
     return result(
         named(string_array(texts), names_of(strings) if len(texts) == strings.size else None)
     )
