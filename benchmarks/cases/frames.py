@@ -47,7 +47,7 @@ CASES = [
     same("interaction", "g, h"),
     same("cut", "x, 5"),
     *[Case("table", f"table({v})", f"r.table({v}={v})") for v in "skgb"],
-    Case("table", "table(round(x))", "r.table(r.round(x))"),
+    Case("table", "table(z)", "r.table(z=z)", setup="z <- round(x)"),
     Case("table", "table(g, h)", "r.table(g=g, h=h)"),
     Case("table", "table(d$s)", "r.table(d['s'])"),
     same("as_table", "m", sizes=FIXED),

@@ -165,7 +165,7 @@ def factor_levels(factor: Any) -> Strings:
     """A Categorical's levels as R has them: as strings."""
     levels = factor.dtype.categories._values
     if isinstance(levels.dtype, pd.StringDtype):
-        return np.array(levels, dtype=object)
+        return np.array(getattr(levels, "_ndarray", levels), dtype=object)
     if isinstance(levels, pd.arrays.IntervalArray):
         return string_array(map(str, levels))
     return coerce(column_value(levels), "character")

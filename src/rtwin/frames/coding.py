@@ -44,7 +44,7 @@ def coded(x: VectorLike) -> Coded:
         factor: Any = getattr(x, "array", x)
         return Coded(factor.codes.astype(np.int64), factor_levels(factor), bool(factor.ordered))
     elif type(getattr(x, "dtype", None)).__name__ == "StringDtype":
-        if strings := _coded_strings(np.asarray(x)):
+        if strings := _coded_strings(np.asarray(getattr(x, "array", x))):
             return strings
     elif is_frame(x):
         raise RError("a data frame cannot be used as a factor: select one of its columns")
@@ -189,7 +189,7 @@ def cell_codes(factors: Sequence[Coded]) -> tuple[Integers, tuple[int, ...]]:
     cells = factors[0].codes
     if len(factors) == 1:
         return cells, shape
-    if any(len(factor.codes) != len(cells) for factor in factors):
+    if len({len(factor.codes) for factor in factors}) > 1:
         raise RError("all arguments must have the same length")
     if math.prod(shape) > MAX_INTEGER:
         raise RError("attempt to make a table with >= 2^31 elements")
@@ -198,8 +198,7 @@ def cell_codes(factors: Sequence[Coded]) -> tuple[Integers, tuple[int, ...]]:
         cells += factor.codes * stride
         stride *= len(factor.levels)
     for factor in factors:
-        if len(cells) and factor.codes.min() < 0:
-            cells[factor.codes < 0] = -1
+        cells[factor.codes < 0] = -1
     return cells, shape
 
 
