@@ -117,6 +117,18 @@ def test_appending_in_place_moves_the_vector_rarely(make):
     assert moves < 20
 
 
+@pytest.mark.parametrize(
+    ("x", "value"),
+    [
+        (np.ones(2, np.float32), np.float64(0.1)),
+        (np.ones(2, np.int8), np.int64(999)),
+        (np.array(["a", "b"]), "long"),
+    ],
+)
+def test_a_narrow_dtype_loses_nothing(x, value):
+    assert r.assign_at(x, 2, value=value, in_place=True).tolist()[1] == value
+
+
 def test_a_slice_is_refused():
     with pytest.raises(r.RError, match="colon"):
         r.at([1, 2, 3], slice(1, 2))

@@ -2,7 +2,7 @@
 
 import math
 import weakref
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 import numpy as np
@@ -56,7 +56,12 @@ _MISFIT = "number of items to replace is not a multiple of replacement length"
 _REALS = NUMBER_TYPES | {np.int64, bool, np.bool_}
 _SCALAR_KINDS = {bool: "logical", np.bool_: "logical", np.int64: "integer"}
 # For each kind of array, the scalars that go into it without changing its type.
-_FITTING = {"f": _REALS, "i": {np.int64, bool, np.bool_}, "b": {bool, np.bool_}, "O": {str}}
+_FITTING: dict[Any, Container[type]] = {
+    DOUBLE: _REALS,
+    np.dtype(np.int64): {np.int64, bool, np.bool_},
+    np.dtype(np.bool_): {bool, np.bool_},
+    np.dtype(object): {str},
+}
 
 
 class _Room(np.ndarray[Any, Any]):
@@ -77,7 +82,7 @@ def _lengthened(x: Array) -> Array:
 
 
 def _one_index_in_place(x: Array, i: Any, value: Any) -> Array | None:
-    is_scalar = type(value) in _FITTING.get(x.dtype.kind, ())
+    is_scalar = type(value) in _FITTING.get(x.dtype, ())
     if type(i) is range:
         i = np.arange(i.start, i.stop, i.step)
     if type(i) is np.ndarray:
@@ -119,7 +124,7 @@ def _in_place(x: Array, indices: tuple[Any, ...], value: Any) -> Array | None:
     ]
     if None in cell:
         return None
-    if type(value) not in _FITTING.get(x.dtype.kind, ()):
+    if type(value) not in _FITTING.get(x.dtype, ()):
         span = tuple([extent for i, extent in zip(indices, x.shape, strict=True) if i is ALL])
         if not (span and _fits(value, x, span)):
             return None

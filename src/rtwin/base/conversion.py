@@ -6,7 +6,7 @@ import numpy as np
 
 from rtwin.base.combining import concatenated
 from rtwin.base.deparsing import item_strings
-from rtwin.base.elements import factor_codes, fresh, is_function, is_listlike, parts
+from rtwin.base.elements import factor_codes, fresh, is_function, is_listlike, one_string, parts
 from rtwin.core import vectors
 from rtwin.core.arrays import labelled, storage_of, string_array
 from rtwin.core.conditions import RError
@@ -32,7 +32,7 @@ def _type_of_mode(mode: str) -> RType:
 @public("bits")
 def vector(mode: str = "logical", length: VectorLike = 0) -> Value:
     """A vector of zeros, FALSE or empty strings, or for the mode "list" a list of None."""
-    if mode == "list":
+    if one_string(mode, "mode") == "list":
         return RList([None] * as_count(length, "length"))
     makers = {"logical": logical, "integer": integer, "double": numeric, "character": character}
     return makers[_type_of_mode(mode)](length)

@@ -44,6 +44,8 @@ def Vectorize(
     USE_NAMES: bool = True,
 ) -> Callable[..., Any]:
     """A function that calls ``FUN`` for each element of its arguments. It works as a decorator."""
+    if not callable(FUN):
+        raise RError("'FUN' must be a function")
     signature = inspect.signature(FUN)
     formals = [p.name for p in signature.parameters.values() if "VAR" not in p.kind.name]
     chosen = formals if vectorize_args is None else strings_of(vectorize_args)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rtwin.base.elements import refuse
+from rtwin.base.elements import is_listlike, refuse
 from rtwin.base.equality import all_equal
 from rtwin.base.maths import exp
 from rtwin.base.matrices import two_dimensional
@@ -16,7 +16,7 @@ from rtwin.core.arrays import Array, dimnames_of, labelled, named
 from rtwin.core.conditions import RError, match_arg
 from rtwin.core.levels import public
 from rtwin.core.results import RResult, console_lines
-from rtwin.core.vectors import DOUBLE, Value, VectorLike, as_array, as_count, is_frame, result
+from rtwin.core.vectors import DOUBLE, Value, VectorLike, as_array, as_count, result
 
 _EPSILON = sys.float_info.epsilon
 
@@ -75,7 +75,7 @@ def solve(a: Any, b: VectorLike = None, tol: float = _EPSILON) -> Value:
 @public("close")
 def det(x: Any) -> float:
     """The determinant."""
-    if np.ndim(x) != 2 or is_frame(x):
+    if is_listlike(x) or np.ndim(x) != 2:
         raise RError("'x' must be a square matrix")
     if np.shape(x) == (0, 0):
         return 1.0
@@ -204,7 +204,7 @@ def norm(x: Any, type: str = "O") -> float:
     """A matrix norm: "O" or "1" (columns), "I" (rows), "F" (Frobenius), "M" (largest) or "2"."""
     if type == "2":
         return float(np.max(svd(x, 0, 0)["d"]))
-    if np.ndim(x) != 2:
+    if is_listlike(x) or np.ndim(x) != 2:
         raise RError("'x' must be a numeric matrix")
     code = match_arg(type.upper(), ("O", "1", "I", "F", "E", "M"), "type")
     return float(_lapack().dlange(code, real_matrix(x, "x")))

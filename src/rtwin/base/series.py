@@ -13,7 +13,7 @@ from rtwin.base.assignment import assign_at
 from rtwin.base.attributes import length, unname
 from rtwin.base.combining import c
 from rtwin.base.elements import factor_codes, is_listlike, reshaped, take, take_vector
-from rtwin.base.indexing import at
+from rtwin.base.indexing import at, field
 from rtwin.base.sequences import rep, seq_len
 from rtwin.core.arrays import named, names_of
 from rtwin.core.conditions import RError
@@ -86,7 +86,7 @@ class RunLengths(RResult):
     def console_lines(self, **arguments: Any) -> list[str]:
         from rtwin.printing.structure import Outline, structure_lines
 
-        outline = Outline(digits=arguments.get("digits") or OPTIONS["digits"], give_length=True)
+        outline = Outline(digits=arguments.get("digits") or OPTIONS["digits"])
         lines = structure_lines(self.r_fields(), outline)[1:]
         fields = [line for line in lines if line.startswith(" $")]
         return ["Run Length Encoding", *["  " + line[3:] for line in fields]]
@@ -111,7 +111,10 @@ def rle(x: VectorLike) -> RunLengths:
 @public("bits")
 def inverse_rle(x: Any) -> Value:
     """The vector that has these runs."""
-    return rep(named(as_vector(x["values"]), None), x["lengths"])
+    lengths, values = field(x, "lengths"), field(x, "values")
+    if lengths is None or values is None or length(lengths) != length(values):
+        raise RError("invalid 'rle' structure: it needs 'lengths' and 'values' of one length")
+    return rep(values, lengths)
 
 
 @public("bits")
