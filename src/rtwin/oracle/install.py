@@ -6,6 +6,7 @@ cache. So nothing moves under a process that is using it. The manifest is writte
 folder without one is an interrupted install, which the next one clears away.
 """
 
+import contextlib
 import hashlib
 import json
 import os
@@ -33,6 +34,7 @@ BASE_PACKAGES = frozenset(
 _COMPANIONS = {"brms": ("bh", "rcppeigen"), "rstan": ("bh", "rcppeigen")}
 _FIRST_WITHOUT_CONDA_RPY2 = (4, 6)
 _LINES_OF_CAUSE = 4  # The solver can explain itself for pages.
+_LINKS = Path("/tmp")  # Not $TMPDIR, which may differ from one run to the next.
 _MANIFEST = "rtwin.json"
 
 
@@ -52,7 +54,32 @@ class Environment:
 
 def cache_folder() -> Path:
     """Where R is kept: $RTWIN_CACHE, or the user's cache."""
-    return Path(os.environ.get("RTWIN_CACHE") or platformdirs.user_cache_dir("rtwin")).absolute()
+    folder = Path(os.environ.get("RTWIN_CACHE") or platformdirs.user_cache_dir("rtwin")).absolute()
+    is_plain = os.name != "posix" or re.fullmatch(r"[\w/.+@-]+", str(folder))
+    return folder if is_plain else _plain_link(folder)
+
+
+def _plain_link(folder: Path) -> Path:
+    """R's scripts do not quote their own path, so one with a space is reached through a link.
+
+    The link's name is built into R, and is made again if the system clears it away.
+    """
+    links = _LINKS / f"rtwin-{os.getuid()}"
+    link = links / hashlib.sha256(os.fsencode(folder)).hexdigest()[:16]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        links.mkdir(mode=0o700, exist_ok=True)
+        status = links.lstat()
+        if status.st_uid != os.getuid() or status.st_mode & 0o077:
+            raise PermissionError(f"{links} is not a folder of yours alone")
+        with contextlib.suppress(FileExistsError):
+            link.symlink_to(folder)
+    except OSError as error:
+        raise RUnavailableError(
+            f"R cannot run from {folder}, and no link to it could be made: {error}. "
+            "Set RTWIN_CACHE to a folder whose path has no spaces or punctuation."
+        ) from error
+    return link
 
 
 def installed() -> list[Environment]:

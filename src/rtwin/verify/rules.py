@@ -13,6 +13,7 @@ _FITTING = ("family", "control", "data", "formula", "method", "offset", "R", "bo
 INTERNAL_FIELDS: dict[str, tuple[str, ...]] = {
     "htest": _CALLER,
     "histogram": _CALLER,
+    "hclust": _CALLER,
     "density": (*_CALLER, "has.na", "old.coords"),
     "lm": _MODEL,
     "summary.lm": _MODEL,

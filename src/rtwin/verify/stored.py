@@ -82,7 +82,7 @@ def hash_files_read(session: Session, folder: Path, since_ns: int) -> dict[str, 
     return {
         os.path.relpath(path, folder.resolve()): hash_file(path)
         for path in sorted(paths)
-        if not any(map(path.is_relative_to, (*_SYSTEM_FOLDERS, cache_folder())))
+        if not any(map(path.is_relative_to, (*_SYSTEM_FOLDERS, str(cache_folder()))))
         and os.path.isfile(path)  # noqa: PTH113 (never raises, whatever the name)
         and not since_ns <= path.stat().st_mtime_ns <= time.time_ns()
     }
