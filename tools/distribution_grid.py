@@ -185,7 +185,10 @@ def _is_within_rs_error(family, kind, case, names, error):
     x, *values, flags, ours, theirs = case
     if not family.absolute:
         return False
-    if kind == "q":
+    if kind == "q" and family.name == "f":
+        # R finds the beta quantile, and then loses digits in dividing it by its complement.
+        ours, theirs = (1 / (1 + values[1] / (values[0] * f)) for f in (ours, theirs))
+    elif kind == "q":
         cdf = getattr(r, f"p{family.name}")
         ours, theirs = cdf([ours, theirs], **dict(zip(names, values, strict=True)))
     elif flags.get("log") or flags.get("log_p"):

@@ -1,9 +1,9 @@
 # Records what real brms says about the models in tests/brms/models.R.
 #
-#   Rscript tools/record_brms.R OUTPUT_FOLDER CACHE_FOLDER [MODEL ...]
+#   Rscript tools/record_brms.R OUTPUT_FOLDER CACHE_FOLDER [NAME ...]
 #
 # Run it from the project's root, in an English locale. Each model takes up to a minute to compile,
-# and is kept in CACHE_FOLDER.
+# and is kept in CACHE_FOLDER. Then run it under brms 2.20 for the name old_layout alone.
 
 suppressMessages(library(brms))
 source("tests/brms/models.R")
@@ -88,16 +88,26 @@ answers_from_draws <- function(fit) {
   )
 }
 
-record_model <- function(name) {
+full_fit <- function(name) {
   call <- models[[name]]
   call[c("seed", "refresh", "iter", "warmup")] <- list(1, 0, 3500, 1000)
   call$control <- list(adapt_delta = 0.95)
   call$file <- file.path(arguments[2], name)
-  fit <- quietly(eval(call))
-  few <- quietly(brm(fit = fit, chains = 2, iter = 251, warmup = 150, thin = 2, seed = 2, refresh = 0))
+  quietly(eval(call))
+}
+
+short_fit <- function(name) {
+  file <- file.path(arguments[2], paste0(name, "_short"))
+  quietly(brm(
+    fit = full_fit(name), chains = 2, iter = 251, warmup = 150, thin = 2, seed = 2, refresh = 0, file = file
+  ))
+}
+
+record_model <- function(name) {
+  fit <- full_fit(name)
   write_recording(name, list(
     priors = text_of(prior_summary(fit)), standata = unclass(standata(fit)),
-    posterior = posterior_table(fit), few = answers_from_draws(few)
+    posterior = posterior_table(fit), few = answers_from_draws(short_fit(name))
   ))
 }
 
@@ -112,9 +122,49 @@ record_defaults <- function() {
   })))
 }
 
-wanted <- if (length(arguments) > 2) arguments[-(1:2)] else c("defaults", names(models))
-write_recording("data", list(columns = as.list(d)))
+record_comparison <- function() {
+  linear <- short_fit("linear")
+  slopes <- short_fit("correlated")
+  write_recording("comparison", list(
+    loo = text_of(loo(linear, slopes)),
+    full = head(text_of(loo_compare(loo(linear), loo(slopes)), simplify = FALSE), 3),
+    waic = text_of(loo_compare(waic(linear), waic(slopes))),
+    sd = text_of(seeded(hypothesis(slopes, c(wide = "Intercept > x", "z = 0.2"), "sd", "g", alpha = 0.1))),
+    coef = text_of(hypothesis(slopes, "x > 1", group = "g", scope = "coef"))
+  ))
+}
+
+# Short, odd, tied, sticky, alternating and constant chains.
+record_diagnostics <- function() {
+  set.seed(3)
+  kinds <- list(
+    function(n) cumsum(rnorm(n)), function(n) rpois(n, 1), function(n) rep(2, n),
+    function(n) rep_len(c(-1, 1), n) + rnorm(n, 0, 0.3), function(n) rcauchy(n)
+  )
+  shapes <- expand.grid(length = c(4, 7, 12, 15, 40, 101), chains = c(1, 3), kind = seq_along(kinds))
+  write_recording("diagnostics", list(cases = Map(function(length, chains, kind) {
+    draws <- matrix(round(kinds[[kind]](length * chains), 3), length)
+    table <- quietly(posterior::summarise_draws(
+      array(draws, c(dim(draws), 1)), "mad", "rhat", "ess_bulk", "ess_tail", "mcse_mean", "mcse_median"
+    ))
+    list(draws = draws, table = as.matrix(table[-1]))
+  }, shapes$length, shapes$chains, shapes$kind)))
+}
+
+record_old_layout <- function() {
+  stopifnot(packageVersion("brms") < "2.21")
+  names <- c("intercept", "correlated", "distributional", "crossed", "student")
+  write_recording("old_layout", list(summaries = sapply(names, simplify = FALSE, function(name) {
+    text_of(summary(readRDS(file.path(arguments[2], paste0(name, "_short.rds"))), priors = TRUE))
+  })))
+}
+
+others <- list(
+  data = function() write_recording("data", list(columns = as.list(d))), defaults = record_defaults,
+  comparison = record_comparison, diagnostics = record_diagnostics, old_layout = record_old_layout
+)
+wanted <- if (length(arguments) > 2) arguments[-(1:2)] else c(head(names(others), -1), names(models))
 for (name in wanted) {
   message(name)
-  if (name == "defaults") record_defaults() else record_model(name)
+  if (name %in% names(others)) others[[name]]() else record_model(name)
 }

@@ -1,8 +1,12 @@
 """R's answers in Python: ``import rtwin as r``.
 
-Names load on first use. ``__init__.pyi`` lists them, for editors and for the loader alike.
+Functions have R's names and arguments, with ``_`` for a dot: ``r.set_seed(1)``,
+``r.t_test(x, conf_level=0.9)``. Formulas are strings: ``r.lm("mpg ~ wt", r.data("mtcars"))``.
+``r.print(x)`` prints any value as R does. Operators and ``[]`` are NumPy's, and count from 0;
+``r.at(x, 1)`` is R's ``x[1]``.
 """
 
+# Names load on first use. `__init__.pyi` lists them, for editors and for the loader alike.
 # Loaded names such as `list` and `open` land in this module, so builtins are spelled out.
 import builtins
 import importlib
@@ -24,7 +28,9 @@ def __getattr__(name: str) -> object:
     if name == "lectures":
         return importlib.import_module("rtwin.lectures")
     if name not in _HOMES:
-        raise AttributeError(f"module 'rtwin' has no attribute {name!r}")
+        from rtwin.core.hints import UnknownName
+
+        raise AttributeError(UnknownName(name, _HOMES))
     value = globals()[name] = getattr(importlib.import_module(_HOMES[name]), name)
     return value
 

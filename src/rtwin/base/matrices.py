@@ -128,6 +128,10 @@ def two_dimensional(x: Any) -> Array:
 @public("bits")
 def as_matrix(x: Any, rownames_force: bool | None = None) -> Value:
     """A data frame as a matrix of its columns' common type, or a vector as one column."""
+    if getattr(x, "r_class", None) == "dist":
+        from rtwin.printing.distances import square_of
+
+        return square_of(x)
     values = two_dimensional(x)
     if not is_frame(x):
         return values.copy("K")

@@ -43,6 +43,16 @@ class Criterion(RResult):
         errors = np.sqrt(parts.shape[1] * parts.var(axis=1, ddof=1))
         return labelled(np.column_stack([parts.sum(axis=1), errors]), (names, ("Estimate", "SE")))
 
+    def __getattr__(self, name: str) -> float:
+        """An estimate by its name, such as ``elpd_loo``, or its error, ``se_elpd_loo``."""
+        if name.removeprefix("se_") not in _ESTIMATES[self.kind]:
+            raise AttributeError(name)
+        return float(self.estimates[name.removeprefix("se_"), int(name.startswith("se_"))])
+
+    def r_fields(self) -> dict[str, Any]:
+        names = [prefix + name for prefix in ("", "se_") for name in _ESTIMATES[self.kind]]
+        return super().r_fields() | {name: getattr(self, name) for name in names}
+
     def console_lines(self, digits: int = 1) -> list[str]:  # type: ignore[override]
         columns = [tenths(column, digits) for column in np.asarray(self.estimates).T]
         return [
@@ -215,7 +225,7 @@ def _of_models(
 
 @public("text")
 def loo(x: Brmsfit, *args: Brmsfit, model_names: Any = None, **named: Any) -> Any:
-    """Leave-one-out cross-validation by Pareto smoothing; of several fits, also their comparison."""
+    """Leave-one-out cross-validation by Pareto smoothing; several fits are also compared."""
     return _of_models("loo", (x, *args), model_names, named)
 
 

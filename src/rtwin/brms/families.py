@@ -28,7 +28,6 @@ class BrmsFamily(RResult):
     links: dict[str, str]
 
     r_class = ("brmsfamily", "family")
-    field_names = ("family", "link")
 
     @property
     def link(self) -> str:
@@ -39,6 +38,10 @@ class BrmsFamily(RResult):
     def observation(self) -> Observation:
         """The distribution of the response."""
         return OBSERVATIONS[self.family]
+
+    def r_fields(self) -> dict[str, Any]:
+        others = {f"link_{dpar}": self.links[dpar] for dpar in self.observation.others}
+        return {"family": self.family, "link": self.link, **others}
 
     def console_lines(self) -> list[str]:  # type: ignore[override]
         return ["", f"Family: {self.family} ", f"Link function: {self.link} ", ""]

@@ -52,7 +52,7 @@ class PriorRow:
 
 
 class BrmsPrior(RResult):
-    """brms's table of priors. Join tables with ``+`` or in a list; ``to_pandas()`` converts."""
+    """brms's table of priors. Join tables with ``+``, `c` or a list; ``to_pandas()`` converts."""
 
     r_class = ("brmsprior", "data.frame")
 
@@ -62,6 +62,10 @@ class BrmsPrior(RResult):
 
     def __add__(self, other: Any) -> "BrmsPrior":
         return as_priors([self, other])
+
+    def r_combine(self, others: Iterable[Any]) -> "BrmsPrior":
+        """The method behind ``c``."""
+        return as_priors([self, *others])
 
     def __len__(self) -> int:
         return len(self.rows)

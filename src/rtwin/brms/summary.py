@@ -10,7 +10,7 @@ from rtwin.brms.diagnostics import mcse_mean, mcse_quantile
 from rtwin.brms.estimates import estimates, interval_ends
 from rtwin.brms.fit import Brmsfit
 from rtwin.brms.priors import BrmsPrior
-from rtwin.core.arrays import Doubles
+from rtwin.core.arrays import Doubles, string_array
 from rtwin.core.conditions import RError, warn
 from rtwin.core.number_text import double_as_string, non_finite_text
 from rtwin.core.options import OPTIONS
@@ -52,6 +52,13 @@ class BrmsSummary(RResult):
 
     r_class = ("brmssummary",)
     field_names = ("nobs", "ngrps", "total_ndraws", "fixed", "spec_pars", "random")
+
+    def r_fields(self) -> dict[str, Any]:
+        settings = {
+            name: getattr(self.fit.settings, name) for name in ("chains", "iter", "warmup", "thin")
+        }
+        groups = string_array(self.ngrps) if self.ngrps else None
+        return {"formula": self.fit.formula, "group": groups, **settings, **super().r_fields()}
 
     @property
     def nobs(self) -> int:
@@ -120,7 +127,8 @@ class BrmsSummary(RResult):
             f"Formula: {main}",
             *(" " * 9 + other for other in others),
             f"   Data: {fit.data_name} (Number of observations: {self.nobs}) ",
-            f"  Draws: {settings.chains} chains, each with iter = {double_as_string(settings.iter)}; "
+            f"  Draws: {settings.chains} chains, "
+            f"each with iter = {double_as_string(settings.iter)}; "
             f"warmup = {double_as_string(settings.warmup)}; thin = {settings.thin};",
             f"         total post-warmup draws = {self.total_ndraws}",
             "",

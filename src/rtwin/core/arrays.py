@@ -178,6 +178,9 @@ class RArray(np.ndarray[tuple[Any, ...], np.dtype[Any]]):
         is_two_way = self.r_class == "table" and self.ndim == 2
         return str(self.to_pandas().to_html(max_rows=60)) if is_two_way else None
 
+    def _repr_markdown_(self) -> str | None:
+        return "\n".join(self.tolist()) if self.r_class == "knitr_kable" else None
+
 
 def _restored(values: Array, state: dict[str, Any]) -> RArray:
     array = values.view(RArray)

@@ -29,7 +29,11 @@ def compile_kernel(function: Any, options: dict[str, bool]) -> Any:
                 _known_to_numba.add(callee)
                 _introduce(callee)
     renamed = _renamed(function, function, options)
-    dispatcher = numba.njit(renamed, cache=True, **_OPTIONS, **options)
+    dispatcher = numba.njit(renamed, **_OPTIONS, **options)
+    try:
+        dispatcher.enable_caching()
+    except RuntimeError:  # Neither the package's folder nor the user's cache can be written.
+        return dispatcher
     if not options["_nrt"]:
         # Before reading its cache Numba imports all that it could compile, which takes longer
         # than the rest of its start. Only code that allocates needs any of that.

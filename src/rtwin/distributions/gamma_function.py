@@ -13,13 +13,14 @@ from rtwin.core.special import gamma as scipy_gamma
 from rtwin.core.special import gammaln, psi
 from rtwin.core.vectors import Value, VectorLike, as_doubles
 from rtwin.distributions.driver import is_fractional, vectorised
-from rtwin.distributions.saddle_point import log_beta
+from rtwin.distributions.saddle_point import log_beta, log_gamma
 from rtwin.distributions.standard_normal import polynomial
 
 _TRIGAMMA_SERIES = (7 / 6, -691 / 2730, 5 / 66, -1 / 30, 1 / 42, -1 / 30, 1 / 6)
 _FACTORIALS = np.cumprod(np.maximum(np.arange(171), 1), dtype=np.longdouble).astype(np.float64)
 # No binomial coefficient with a larger k, and n >= 2k, is a finite double.
 _LONGEST_PRODUCT = 520
+_WHOLE = frozenset({int, np.int64})
 
 
 @kernel
@@ -37,7 +38,12 @@ def gamma_value(x: float) -> float:
 
 @kernel
 def log_gamma_value(x: float) -> float:
-    return inf if _is_pole(x) else gammaln(x)
+    """Stirling's form gives R's last bit more often, which shows in differences of large values."""
+    if 10 < x < inf:
+        return log_gamma(x)
+    if x == floor(x) and x < inf:
+        return log(_FACTORIALS[int(x) - 1]) if x > 0 else inf
+    return gammaln(x)
 
 
 @kernel
@@ -141,15 +147,17 @@ _choose = vectorised(choose_value)
 _lchoose = vectorised(log_choose_value)
 
 
-# These four are primitives in R, and so quick there that the driver's call would show.
+# These are so quick in R that the driver's call would show.
 _one_gamma = DirectEntry(gamma_value, "d")
 _one_lgamma = DirectEntry(log_gamma_value, "d")
 _one_digamma = DirectEntry(digamma_value, "d")
 _one_trigamma = DirectEntry(trigamma_value, "d")
+_one_choose = DirectEntry(choose_value, "dd")
+_one_lchoose = DirectEntry(log_choose_value, "dd")
 
 
 def _warn_of_rounding(k: VectorLike) -> None:
-    if type(k) is np.int64 or (isinstance(k, float) and k.is_integer()):
+    if type(k) in _WHOLE or (isinstance(k, float) and k.is_integer()):
         return
     values = as_doubles(k, "non-numeric argument to mathematical function")
     with np.errstate(invalid="ignore"):
@@ -216,14 +224,16 @@ def lbeta(a: VectorLike, b: VectorLike) -> Value:
 @public("close")
 def choose(n: VectorLike, k: VectorLike) -> Value:
     """The binomial coefficient, for any real ``n``."""
-    if type(k) is not int:
-        _warn_of_rounding(k)
+    if type(k) in _WHOLE and type(n) in _WHOLE:
+        return _one_choose.run(n, k)
+    _warn_of_rounding(k)
     return _choose(True, False, n, k)
 
 
 @public("close")
 def lchoose(n: VectorLike, k: VectorLike) -> Value:
     """The log of the absolute value of `choose`."""
-    if type(k) is not int:
-        _warn_of_rounding(k)
+    if type(k) in _WHOLE and type(n) in _WHOLE:
+        return _one_lchoose.run(n, k)
+    _warn_of_rounding(k)
     return _lchoose(True, False, n, k)

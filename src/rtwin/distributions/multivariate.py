@@ -11,6 +11,7 @@ from rtwin.core.levels import public
 from rtwin.core.primitives import exp, narrow, trunc, widen
 from rtwin.core.vectors import (
     MAX_INTEGER,
+    MAX_LENGTH,
     Value,
     VectorLike,
     as_array,
@@ -69,16 +70,17 @@ _log_mass = DirectEntry(_log_multinomial, "DD", cost=1e-5)
 @public("bits")
 def rmultinom(n: VectorLike, size: VectorLike, prob: VectorLike) -> Value:
     """``n`` columns of counts, each from putting ``size`` items into boxes with these weights."""
+    weights = prob if type(prob) is np.ndarray else as_vector(prob)
+    p, _ = probabilities(weights)
+    count, items = as_count(n, "n"), as_count(size, "size")
+    if items >= MAX_INTEGER or count * p.size > MAX_LENGTH:
+        raise RError(f"{count} draws of {items} items in {p.size} boxes are too many")
     with STREAM.lock:
         if STREAM.interceptor is not None:
             return STREAM.interceptor("rmultinom", n, size, prob)
-        count, items, weights = as_count(n, "n"), as_count(size, "size"), as_vector(prob)
-        if items >= MAX_INTEGER:
-            raise RError(f"invalid 'size' argument: {items} is past R's integers")
-        p, _ = probabilities(weights)
-        out = np.zeros(as_count(count * p.size, "n"), np.int64)
-        _draws.run(STREAM.state, out, items, p)
-    counts, names = out.reshape(count, p.size).T, names_of(weights)
+        counts = np.zeros((p.size, count), np.int64, "F")
+        _draws.run(STREAM.state, counts.ravel("F"), items, p)
+    names = None if type(weights) is np.ndarray else names_of(weights)
     return counts if names is None else labelled(counts, (names, None))
 
 

@@ -9,18 +9,17 @@ from math import inf, nan, pi
 
 from rtwin.core.arrays import Doubles
 from rtwin.core.kernels import kernel
-from rtwin.core.primitives import exp, expm1, log, log1p, sinh, sqrt
+from rtwin.core.primitives import exp, expm1, log, power, sinh, sqrt
 from rtwin.distributions.chi_squared import chi_squared_plan
 from rtwin.distributions.driver import vectorised
 from rtwin.distributions.gamma_draws import gamma_draw
 from rtwin.distributions.incomplete import beta_tail, probability
-from rtwin.distributions.inverses import shares
 from rtwin.distributions.noncentral_chi_squared import (
     combined_sampler,
 )
 from rtwin.distributions.normal import normal_cdf, normal_density, normal_draw
 from rtwin.distributions.roots import inverter
-from rtwin.distributions.saddle_point import scaled, stirling_error
+from rtwin.distributions.saddle_point import log_gamma, scaled, stirling_error
 from rtwin.distributions.standard_normal import ONE_OVER_SQRT_2PI, standard_cdf, standard_quantile
 from rtwin.distributions.student import student_density
 from rtwin.distributions.tails import (
@@ -33,6 +32,7 @@ from rtwin.distributions.tails import (
     is_inside,
 )
 
+_LOG_SQRT_PI = 0.5723649429247001
 _ERROR = 1e-12
 _TOO_SMALL = 1e-9
 _HUGE_DF = 4e5
@@ -42,16 +42,17 @@ _HUGE_NCP = 37.62189
 @kernel
 def _series(t: float, df: float, ncp: float) -> float:
     """P(0 < T <= t)"""
-    x, y = shares(t / df * t)
+    x, y = t * t / (t * t + df), df / (t * t + df)
     if x == 0 or y == 0:
         return 0.0 if x == 0 else standard_cdf(ncp, True, False)
     mean, a, b = ncp * ncp / 2, 0.5, df / 2
     p = 0.5 * exp(-mean)
     q, weight_left = 2 * ONE_OVER_SQRT_2PI * p * ncp, -0.5 * expm1(-mean)
-    tail = beta_tail(x, y, a, b)
-    odd, odd_step = probability(tail, True, False), 2 * exp(tail[0]) * tail[1]
-    log_power = -b * log1p(t / df * t)
-    even, even_step = -expm1(log_power), b * x * exp(log_power)
+    rest: float = power(y, b)
+    log_constant = _LOG_SQRT_PI + log_gamma(b) - log_gamma(a + b)
+    odd = probability(beta_tail(x, y, a, b), True, False)
+    odd_step = 2 * rest * exp(a * log(x) - log_constant)
+    even, even_step = b * x if b * x < EPSILON else 1 - rest, b * x * rest
     total = p * odd + q * even
     for j in range(1, 1001):
         a += 1

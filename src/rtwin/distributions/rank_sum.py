@@ -12,9 +12,10 @@ import numpy as np
 from rtwin.core.arrays import Doubles, Integers
 from rtwin.core.conditions import RError
 from rtwin.core.direct_entry import DirectEntry
+from rtwin.core.kernels import kernel
 from rtwin.core.levels import public
 from rtwin.core.vectors import MAX_INTEGER, Value, VectorLike, as_doubles
-from rtwin.distributions.driver import single_or_full
+from rtwin.distributions.driver import element, single_or_full
 from rtwin.distributions.sampler import draw_count, finished
 from rtwin.distributions.tabulated import Table, tabulated
 from rtwin.random.indices import unif_index
@@ -44,28 +45,31 @@ def _table(m: float, n: float) -> Table | None:
     return Table((whole / total).astype(np.float64), (whole.cumsum() / total).astype(np.float64))
 
 
+@kernel
+def _draw(state: Doubles, m: int, n: int, ranks: Integers) -> int:
+    left, total = m + n, 0
+    for rank in range(left):
+        ranks[rank] = rank
+    for taken in range(n if m > 0 else 0):
+        place = unif_index(state, left)
+        total += ranks[place] - taken
+        left -= 1
+        ranks[place] = ranks[left]
+    return total
+
+
 def _draw_all(state: Doubles, out: Doubles, m: Doubles, n: Doubles, ranks: Integers) -> int:
-    failures = 0
+    troubles = 0
     for i in range(out.size):
-        first, second = m[min(i, m.size - 1)], n[min(i, n.size - 1)]
-        if not (0 <= first < inf and 0 <= second < inf):
-            out[i] = nan
-            failures += 1
-            continue
-        left, total = int(first + second), 0.0
-        for rank in range(left):
-            ranks[rank] = rank
-        for taken in range(int(second) if first > 0 else 0):
-            place = unif_index(state, left)
-            total += ranks[place] - taken
-            left -= 1
-            ranks[place] = ranks[left]
-        out[i] = total
-        failures += total > MAX_INTEGER
-    return failures
+        first, second = element(m, i), element(n, i)
+        is_valid = 0 <= first < inf and 0 <= second < inf
+        out[i] = _draw(state, int(first), int(second), ranks) if is_valid else nan
+        troubles += not out[i] <= MAX_INTEGER
+    return troubles
 
 
 _density, _cdf, _quantile = tabulated(_table, shift=1e-7)
+_one_draw = DirectEntry(_draw, "DiiI", cost=5e-5)
 _draws = DirectEntry(_draw_all, "DDDDI", cost=5e-5)
 
 
@@ -73,16 +77,17 @@ def _sample(nn: VectorLike, m: VectorLike, n: VectorLike) -> Value:
     with STREAM.lock:
         if STREAM.interceptor is not None:
             return STREAM.interceptor("rwilcox", nn, m, n)
-        out = np.empty(draw_count(nn))
-        (first, most_first), (second, most_second) = _sizes(m, out.size), _sizes(n, out.size)
+        count = draw_count(nn)
+        if count == 1 and type(m) is int and type(n) is int and 0 <= m < 1000 and 0 <= n < 1000:
+            return np.int64(_one_draw.run(STREAM.state, m, n, np.empty(m + n, np.int64)))
+        out = np.empty(count)
+        (first, most_first), (second, most_second) = _sizes(m, count), _sizes(n, count)
         ranks = np.empty(most_first + most_second, np.int64)
         return finished(out, _draws.run(STREAM.state, out, first, second, ranks), True)
 
 
 def _sizes(value: VectorLike, count: int) -> tuple[Doubles, int]:
     """Sample sizes, rounded and recycled, and the largest of them."""
-    if type(value) is int and 0 <= value <= _LARGEST_SAMPLES:
-        return np.array([value], np.float64), value
     sizes = np.rint(as_doubles(value, "invalid arguments"))
     most = sizes[np.isfinite(sizes)].max(initial=0)
     if most > _LARGEST_SAMPLES:

@@ -138,5 +138,5 @@ def log_beta(a: float, b: float) -> float:
     share = small / (a + b)
     log_share = log(share) if share > 1e-300 else log(small) - log(large)
     errors = stirling_error(a) + stirling_error(b) - stirling_error(a + b)
-    powers = (small - 0.5) * log_share + large * log1p(-share)
-    return LOG_SQRT_2PI - 0.5 * log(large) + errors + powers
+    constant = LOG_SQRT_2PI - 0.5 * log(large) + errors
+    return constant + (small - 0.5) * log_share + large * log1p(-share)

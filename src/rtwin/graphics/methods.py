@@ -231,6 +231,7 @@ METHODS: dict[tuple[str, str], Callable[..., Value]] = {
     ("plot", "histogram"): _without_name(_elsewhere("histogram", "plot_histogram")),
     ("plot", "lm"): _without_name(_elsewhere("diagnostics", "plot_model")),
     ("plot", "prcomp"): _elsewhere("diagnostics", "screeplot"),
+    ("plot", "hclust"): _elsewhere("dendrograms", "plot_hierarchy"),
     ("plot", "TukeyHSD"): _plot_tukey,
     ("lines", "formula"): _add_formula,
     ("lines", "table"): _elsewhere("tables", "add_table"),

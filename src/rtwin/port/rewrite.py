@@ -24,7 +24,7 @@ from rtwin.port.syntax import (
 # Packages whose functions the library has, as far as it has them.
 KNOWN_PACKAGES = frozenset(
     "base stats utils graphics grDevices datasets methods MASS brms posterior tibble "  # noqa: SIM905
-    "magrittr parallel".split()
+    "magrittr parallel knitr".split()
 )
 # A call that does nothing in Python.
 NOTHING = "rtwin::nothing"
@@ -32,7 +32,7 @@ NOTHING = "rtwin::nothing"
 ASSIGNED_VALUE = "assigned value"
 
 _DOCUMENT_SETTINGS = ("knitr::opts_chunk", "knitr::opts_knit", "opts_chunk", "opts_knit")
-_WITHOUT_EFFECT = ("flush.console", "knitr::include_graphics")
+_WITHOUT_EFFECT = ("flush.console", "include_graphics")
 _QUOTING = ("~", "expression", "quote", "bquote", "substitute")
 
 

@@ -73,6 +73,12 @@ def _value_lines(value: Any, **arguments: Any) -> list[str]:
         from rtwin.printing.posterior import comparison_lines
 
         return comparison_lines(values, **arguments)
+    if r_class == "dist":
+        from rtwin.printing.distances import distance_lines
+
+        return distance_lines(values, **arguments)
+    if r_class == "knitr_kable":
+        return ["", "", *values.tolist()]
     if r_class == "table":
         return _table_lines(values, **arguments)
     if r_class == "noquote":

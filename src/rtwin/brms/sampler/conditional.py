@@ -1,7 +1,7 @@
 """Standardises a group term by its conditional posterior (Tan 2021, JRSS B 83:30).
 
 A group's effects are ``F e``, where F is the Cholesky factor of their covariance and e is standard
-normal beforehand. Given the terms before it, and a Gaussian likelihood with information H and linear
+normal beforehand. Given the earlier terms, and a Gaussian likelihood with information H and linear
 part b, e has the precision ``P = I + F' H F = C C'`` and the mean ``P^-1 F' b``. The sampler moves
 ``z`` in ``e = C'^-1 (C^-1 F' b + z)``. That is a change of variables, exact for any H and b. For
 a Gaussian model it makes z independent of all else; with H = 0 it is brms's non-centred form.

@@ -108,7 +108,7 @@ def _merge(state: Doubles, old: int) -> bool:
 def _extend(
     problem: Problem, chain: Chain, end: int, leaves: int, start_energy: float, report: Doubles
 ) -> tuple[float, float]:
-    """Grow a subtree from one end. Return its log weight (NaN if unusable) and its draw's energy."""
+    """Grow a subtree from one end. Return its log weight (NaN if void) and a draw's energy."""
     state = chain.state
     step = chain.tuning[STEP] if end else -chain.tuning[STEP]
     x, gradient, momentum = state[end + POSITION], state[end + GRADIENT], state[end + _MOMENTUM]

@@ -26,7 +26,7 @@ from rtwin.stats.htests.means import describe, ratio_of, t_test
 from rtwin.stats.htests.samples import split_by
 from rtwin.stats.htests.wilcoxon import wilcox_test
 
-_METHODS = ("holm", "hochberg", "hommel", "bonferroni", "BH", "BY", "fdr", "none")
+ADJUSTMENTS = ("holm", "hochberg", "hommel", "bonferroni", "BH", "BY", "fdr", "none")
 
 
 def _hommel(p: Doubles, adjusted: Doubles) -> None:
@@ -63,7 +63,7 @@ def p_adjust(p: VectorLike, method: str = "holm", n: float | None = None) -> Val
 
     The methods are "holm", "hochberg", "hommel", "bonferroni", "BH" (or "fdr"), "BY" and "none".
     """
-    method, given = match_arg(method, _METHODS, "method"), as_array(p)
+    method, given = match_arg(method, ADJUSTMENTS, "method"), as_array(p)
     values = as_doubles(coerce(given, "double")).copy()
     count = int(np.count_nonzero(values == values))
     n = count if n is None else n
@@ -98,7 +98,7 @@ class PairwiseTests(RResult):
         return [*lines, "", f"P value adjustment method: {self.p_adjust_method} "]
 
 
-def _triangle(groups: dict[str, Any], compare: Callable[[Any, Any], float], method: str) -> Array:
+def triangle(groups: dict[str, Any], compare: Callable[[Any, Any], float], method: str) -> Array:
     levels, items = list(groups), list(groups.values())
     if len(levels) < 2:
         raise RError("'g' must have at least 2 levels")
@@ -127,7 +127,7 @@ def pairwise_t_test(
     Unless ``paired``, one standard deviation is pooled from all groups; with ``pool_sd=False``
     each pair goes to `t_test`, with the further arguments.
     """
-    adjustment = match_arg(p_adjust_method, _METHODS, "p_adjust_method")
+    adjustment = match_arg(p_adjust_method, ADJUSTMENTS, "p_adjust_method")
     groups, alternative = split_by(x, g), checked_alternative(alternative)
     if paired and pool_sd:
         raise RError("pooling of SD is incompatible with paired tests")
@@ -137,7 +137,7 @@ def pairwise_t_test(
             return t_test(a, b, alternative, paired=paired, **named).p_value
 
         method = "paired t tests" if paired else "t tests with non-pooled SD"
-        return PairwiseTests(method, data_name, _triangle(groups, separate, adjustment), adjustment)
+        return PairwiseTests(method, data_name, triangle(groups, separate, adjustment), adjustment)
     if named.keys() - {"var_equal", "conf_level"}:
         raise RError(f"'{min(named)}' has no use with a pooled SD; give pool_sd=False")
     described = {level: describe(sample) for level, sample in groups.items()}
@@ -148,7 +148,7 @@ def pairwise_t_test(
         error = math.sqrt(pooled * (ratio_of(1, a[0]) + ratio_of(1, b[0])))
         return symmetric_p(alternative, ratio_of(a[1] - b[1], error), pt, df)
 
-    table = _triangle(described, together, adjustment)
+    table = triangle(described, together, adjustment)
     return PairwiseTests("t tests with pooled SD", data_name, table, adjustment)
 
 
@@ -163,12 +163,12 @@ def pairwise_wilcox_test(
     **named: Any,
 ) -> PairwiseTests:
     """`wilcox_test`, with the further arguments, for each pair of the groups ``g``."""
-    adjustment, methods = match_arg(p_adjust_method, _METHODS, "p_adjust_method"), []
+    adjustment, methods = match_arg(p_adjust_method, ADJUSTMENTS, "p_adjust_method"), []
 
     def compare(a: Doubles, b: Doubles) -> float:
         test = wilcox_test(a, b, paired=paired, **named)
         methods.append(test.method)
         return test.p_value
 
-    table = _triangle(split_by(x, g), compare, adjustment)
+    table = triangle(split_by(x, g), compare, adjustment)
     return PairwiseTests(methods[0], data_name, table, adjustment)

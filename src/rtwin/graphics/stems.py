@@ -1,0 +1,57 @@
+"""Stem-and-leaf displays (Tukey 1977, Exploratory Data Analysis), laid out as R is seen to."""
+
+import math
+import sys
+
+import numpy as np
+
+from rtwin.core.conditions import RError
+from rtwin.core.levels import public
+from rtwin.core.vectors import VectorLike, as_doubles
+
+# How much a line covers, of a range scaled to lie between 10 and 100.
+_STEPS = (1, 2, 5, 10, 20)
+
+
+def _layout(values: list[float], scale: float, atom: float) -> tuple[int, int]:
+    """The power of ten that makes a leaf one digit, and how many leaf units a line covers."""
+    span = atom + (values[-1] - values[0] or abs(values[0])) / scale
+    exponent = 1 - math.floor(math.log10(span))
+    if values[0] == values[-1]:
+        return exponent, 10
+    scaled, count = span * 10.0**exponent, len(values)
+    step = _STEPS[2 + (scaled >= 25) + (scaled >= 50) - (count > 25) - (count > 100)]
+    return (exponent + 1, 10 * step) if step < 5 else (exponent, step)
+
+
+@public("text")
+def stem(x: VectorLike, scale: float = 1, width: int = 80, atom: float = 1e-8) -> None:
+    """Print a stem-and-leaf display. ``scale=2`` makes it about twice as long."""
+    numbers = as_doubles(x, "'x' must be numeric")
+    values = np.sort(numbers[np.isfinite(numbers)]).tolist()
+    if not values:
+        raise RError("no finite and non-missing values")
+    if not (scale > 0 and atom > 0 and width >= 0):
+        raise RError("'scale' and 'atom' must be positive, and 'width' not negative")
+    exponent, step = _layout(values, scale, atom)
+    scaled = [value * 10.0**exponent for value in values]
+    # A line is known by its end nearer to 0; -1 is "-0", the first line below.
+    lines: dict[int, list[str]] = {}
+    for value in scaled:
+        units = math.floor(abs(value) + 0.5)
+        line = -1 - units // step if value < 0 < units else units // step
+        lines.setdefault(line, []).append(str(units % 10))
+    first = min(*lines, math.floor(scaled[0] / step)) if scaled[0] >= 0 else min(lines)
+    stems = {
+        line: "-" * (line < 0) + str((line if line >= 0 else -1 - line) * step // 10)
+        for line in range(first, max(lines) + 1)
+    }
+    places, wide = 1 - exponent, max(map(len, stems.values()))
+    side = f"{abs(places)} digit(s) to the {'right' if places > 0 else 'left'} of"
+    shown = ["", f"  The decimal point is {side if places else 'at'} the |", ""]
+    room = max(1, int(width) - 2 * wide - 2)
+    for line, label in stems.items():
+        leaves = "".join(lines.get(line, ()))
+        more = f"+{len(leaves) - int(width)}" if len(leaves) > width else ""
+        shown.append(f"  {label:>{wide}} | {leaves[:room]}{more}")
+    sys.stdout.write("\n".join([*shown, "", ""]))

@@ -1,0 +1,167 @@
+"""Agglomerative clustering.
+
+Distances are updated by the formula of Lance and Williams (1967, Computer Journal 9), and each
+cluster remembers its nearest later one (Murtagh 1985, Multidimensional Clustering Algorithms).
+"""
+
+import dataclasses
+import math
+from typing import Any
+
+import numpy as np
+
+from rtwin.core.arrays import Array, Doubles, Integers, labelled, named
+from rtwin.core.conditions import RError, match_arg
+from rtwin.core.kernels import Entry, kernel
+from rtwin.core.levels import public
+from rtwin.core.number_text import double_as_string
+from rtwin.core.results import RResult
+from rtwin.core.vectors import Value, VectorLike, as_doubles
+from rtwin.stats.multivariate.distances import distance_attributes
+
+_METHODS = ("ward.D", "ward.D2", "single", "complete", "average", "mcquitty", "median", "centroid")
+
+
+@kernel
+def _place(n: int, i: int, j: int) -> int:
+    low, high = min(i, j), max(i, j)
+    return n * low - low * (low + 1) // 2 + high - low - 1
+
+
+@kernel
+def _joined(method: int, a: float, b: float, gap: float, na: float, nb: float, nk: float) -> float:
+    """The distance to a union, from those (``a``, ``b``) to its parts, which are ``gap`` apart."""
+    if method <= 1:
+        return ((na + nk) * a + (nb + nk) * b - nk * gap) / (na + nb + nk)
+    if method <= 3:
+        return min(a, b) if method == 2 else max(a, b)
+    if method == 4:
+        return (na * a + nb * b) / (na + nb)
+    if method <= 6:
+        return (a + b - (gap / 2 if method == 6 else 0.0)) / 2
+    return (na * a + nb * b - na * nb * gap / (na + nb)) / (na + nb)
+
+
+@kernel
+def _find_nearest(d: Doubles, sizes: Doubles, i: int, nearest: Integers, gaps: Doubles) -> None:
+    gaps[i] = math.inf
+    for j in range(i + 1, len(sizes)):
+        if sizes[j] and d[_place(len(sizes), i, j)] < gaps[i]:
+            nearest[i], gaps[i] = j, d[_place(len(sizes), i, j)]
+
+
+def _agglomerate(
+    d: Doubles, sizes: Doubles, method: int, merge: Integers, heights: Doubles
+) -> None:
+    n = len(sizes)
+    nearest, gaps, names = np.zeros(n, np.int64), np.empty(n), -np.arange(1, n + 1)
+    for i in range(n):
+        _find_nearest(d, sizes, i, nearest, gaps)
+    for step in range(n - 1):
+        i = np.argmin(gaps)
+        j, heights[step] = nearest[i], gaps[i]
+        a, b = names[i], names[j]
+        merge[step, 0], merge[step, 1] = (a, b) if max(a, b) < 0 else (min(a, b), max(a, b))
+        names[i] = step + 1
+        for k in range(n):
+            if sizes[k] and k != i and k != j:
+                at = _place(n, i, k)
+                other = d[_place(n, j, k)]
+                d[at] = _joined(method, d[at], other, heights[step], sizes[i], sizes[j], sizes[k])
+                if k < i and d[at] < gaps[k]:
+                    nearest[k], gaps[k] = i, d[at]
+        sizes[i], sizes[j], gaps[j] = sizes[i] + sizes[j], 0.0, math.inf
+        for k in range(n):
+            if sizes[k] and (k == i or nearest[k] == i or nearest[k] == j):
+                _find_nearest(d, sizes, k, nearest, gaps)
+
+
+_AGGLOMERATE = Entry(_agglomerate, cost=2e-5, allocates=True)
+
+
+@dataclasses.dataclass(repr=False, eq=False)
+class Hierarchy(RResult):
+    """What `hclust` returns. In ``merge``, -i is observation i, and i the cluster of step i."""
+
+    r_class = ("hclust",)
+    field_names = ("merge", "height", "order", "labels", "method", "call", "dist.method")
+
+    merge: Integers
+    height: Doubles
+    order: Integers
+    labels: Array | None
+    method: str
+    call: str
+    dist_method: str | None
+
+    def console_lines(self, **_: Any) -> list[str]:
+        distance = [f"Distance         : {self.dist_method} "] if self.dist_method else []
+        lines = ["", "Call:", self.call, "", f"Cluster method   : {self.method} ", *distance]
+        return [*lines, f"Number of objects: {len(self.order)} ", ""]
+
+
+def _leaves(merge: list[list[int]]) -> Integers:
+    order, pending = [], [len(merge)]
+    while pending:
+        if (node := pending.pop()) < 0:
+            order.append(-node)
+        else:
+            pending += merge[node - 1][::-1]
+    return np.array(order)
+
+
+@public("close")
+def hclust(
+    d: Any, method: str | None = None, members: VectorLike = None, *, data_name: str = "d"
+) -> Hierarchy:
+    """Join the two nearest clusters again and again, from the result of `dist`.
+
+    ``method`` is "complete" (the default), "single", "average", "ward.D", "ward.D2", "mcquitty",
+    "median" or "centroid".
+    """
+    call = f"hclust(d = {data_name}" + (f', method = "{method}")' if method else ")")
+    method, about = match_arg(method or "complete", _METHODS, "method"), distance_attributes(d)
+    n, values = int(about["Size"]), np.array(d, float)
+    sizes = np.ones(n) if members is None else as_doubles(members).copy()
+    if n < 2:
+        raise RError("must have n >= 2 objects to cluster")
+    if len(sizes) != n or not (sizes > 0).all():
+        raise RError("invalid 'members': it needs a positive size for each object")
+    if not np.isfinite(values).all():
+        raise RError("NA/NaN/Inf among the distances")
+    merge, heights, is_squared = np.empty((n - 1, 2), np.int64), np.empty(n - 1), "2" in method
+    _AGGLOMERATE.run(
+        values**2 if is_squared else values, sizes, _METHODS.index(method), merge, heights
+    )
+    heights = np.sqrt(heights) if is_squared else heights
+    order = _leaves(merge.tolist())
+    return Hierarchy(merge, heights, order, about.get("Labels"), method, call, about.get("method"))
+
+
+def _groups(merge: Integers, count: int) -> list[int]:
+    """Each observation's cluster, numbered in order of appearance."""
+    n = len(merge) + 1
+    tops: dict[int, int] = {}
+    for step in range(n - count, 0, -1):
+        for part in merge[step - 1].tolist():
+            tops[part] = tops.get(step, step)
+    numbers: dict[int, int] = {}
+    return [numbers.setdefault(tops.get(-i, -i), len(numbers) + 1) for i in range(1, n + 1)]
+
+
+@public("bits")
+def cutree(tree: Hierarchy, k: VectorLike = None, h: VectorLike = None) -> Value:
+    """The cluster of each observation, when there are ``k`` or the tree is cut at height ``h``."""
+    n = len(tree.order)
+    if k is None and h is None:
+        raise RError("either 'k' or 'h' must be specified")
+    wanted = as_doubles(h if k is None else k)
+    if k is None and (np.diff(tree.height) < 0).any():
+        raise RError("the 'height' component of 'tree' is not sorted (increasingly)")
+    counts = n - np.searchsorted(tree.height, wanted, "right") if k is None else wanted
+    if not ((counts >= 1) & (counts <= n)).all():
+        raise RError(f"elements of 'k' must be between 1 and {n}")
+    groups = np.array([_groups(tree.merge, int(count)) for count in counts])
+    if len(groups) == 1:
+        return named(groups[0], tree.labels)
+    return labelled(groups.T, (tree.labels, map(double_as_string, wanted.tolist())))
