@@ -120,7 +120,7 @@ def main():
     # These are the times of a long run, in which Numba is loaded. `processes.py` counts start-up.
     importlib.import_module("rtwin.core.compiler")
     rows = []
-    with Oracle(packages=["MASS", "tibble"]) as oracle:
+    with Oracle(packages=["MASS", "knitr", "tibble"]) as oracle:
         for area, case in all_cases():
             if arguments.only and not {area, case.function} & set(arguments.only):
                 continue

@@ -21,7 +21,8 @@ def test_both_forms_of_a_primitive_give_rs_answer(r_oracle, name):
 
 
 def loaded_by(code):
-    report = "import sys; print(*[m for m in ('numba', 'scipy', 'pandas', 'matplotlib') if m in sys.modules])"
+    heavy = ("numba", "scipy", "pandas", "matplotlib")
+    report = f"import sys; print(*[m for m in {heavy} if m in sys.modules])"
     done = subprocess.run(
         [sys.executable, "-c", f"import rtwin as r\n{code}\n{report}"],
         capture_output=True,

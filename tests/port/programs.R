@@ -280,3 +280,38 @@ pi; getOption("my.option")
 options(old)
 pi
 if (FALSE) {} else {}
+
+## ---- console-only
+?mean
+help(sd)
+1 + 1
+
+## ---- data-sets-from-r
+library(MASS)
+data(forbes, cats)
+str(forbes); summary(cats); cats[3:4, ]
+mean(galaxies)
+head(state.x77, 2); table(state.region); head(MASS::survey[, 1:6], 3)
+hills$dist <- hills$dist * 2; head(hills, 2)
+data(phones); phones$year[2]
+
+## ---- scopes-and-exits
+m <- 1
+with(cars, { m <- mean(speed); m * max(dist) })
+m
+f <- function(x) { old <- options(digits = 3); on.exit(options(old)); print(x); x * 2 }
+y <- f(pi); y
+for (v in c(4, -4)) {
+  root <- try(uniroot(function(x) x^2 - v, c(0, 3))$root, silent = TRUE)
+  print(inherits(root, "try-error"))
+}
+class(tryCatch(stop("no"), error = function(e) e))
+
+## ---- clocks
+took <- system.time(x <- rnorm(3))
+start <- Sys.time(); y <- runif(1); spent <- Sys.time() - start
+x; y; took[["elapsed"]] >= 0; spent >= 0
+
+## ---- text-as-a-file
+read.table(textConnection("a b\n1 2"), header = TRUE)
+by(warpbreaks$breaks, warpbreaks$wool, mean)

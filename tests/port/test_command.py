@@ -67,17 +67,36 @@ def test_an_existing_file_is_kept_without_force(folder):
 def test_a_folder_with_gaps_and_a_document_that_r_fails_on(tmp_path):
     course = tmp_path / "course" / "week 1"
     course.mkdir(parents=True)
-    (course / "gap.R").write_text("## ---- a\nx <- 1\ny <- nlm(abs, 1)$code\n## ---- b\nx + 1\n")
+    (course / "gap.R").write_text("## ---- a\nx <- 1\ny <- nlminb(1, abs)$par\n## ---- b\nx + 1\n")
     (course / "bad.R").write_text("log('a')\n")
     done = rtwin("port", "course", "-o", "ported", cwd=tmp_path)
     assert done.returncode == 1
-    assert "gap.R:3: rtwin does not have the function nlm()" in done.stdout
+    assert "gap.R:3: rtwin does not have the function nlminb()" in done.stdout
     assert "R failed" in done.stdout
     assert "1 same" in done.stdout
     assert (tmp_path / "ported" / "week 1" / "gap.py").exists()
 
 
-@pytest.mark.parametrize("name", ["probability_review.Rmd"])
-def test_our_own_documents_port_whole(tmp_path, name):
-    done = rtwin("port", ROOT / "r_reference" / name, "-o", "twin.py", cwd=tmp_path)
+def test_timings_are_left_out_and_the_twin_says_so(tmp_path):
+    code = "took <- system.time(x <- rnorm(3))\nbegan <- Sys.time()\nspent <- Sys.time() - began\n"
+    (tmp_path / "timed.R").write_text(code)
+    done = rtwin("port", "timed.R", cwd=tmp_path)
+    assert done.returncode == 0, done.stdout
+    options = read_document(tmp_path / "timed.py").chunks("python")[-1].options
+    assert options["ignore"] == ["began", "spent", "took"]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "r_reference/probability_review.Rmd",
+        "r_reference/iid_and_graphs.Rmd",
+        "r_reference/continuous_rvs.Rmd",
+        pytest.param("../shared/lectures/continuous-rvs.Rmd", marks=pytest.mark.slow),
+    ],
+)
+def test_the_lectures_port_whole(tmp_path, path):
+    if not (ROOT / path).exists():
+        pytest.skip("the original lecture is not in this checkout")
+    done = rtwin("port", ROOT / path, "-o", "twin.py", cwd=tmp_path)
     assert done.returncode == 0, done.stdout

@@ -6,7 +6,7 @@ from support.porting import ported, python_outcome, r_outcome
 import rtwin as r
 
 # How many pages port and print as in R. Raise it when more do.
-PASSING = {"base": 0, "stats": 0, "graphics": 0, "utils": 0}
+PASSING = {"base": 61, "stats": 61, "graphics": 15, "utils": 1}
 
 EXAMPLES = r"""
 pages <- tools::Rd_db(package)
@@ -38,4 +38,4 @@ def test_the_pass_count_does_not_fall(r_oracle, package, monkeypatch, tmp_path):
     ours = [getattr(getattr(r, name), "r_name", name) for name in dir(r)]
     examples = r_oracle.eval(EXAMPLES, package=package, ours=ours)
     passed = [page for page, code in examples.items() if passes(r_oracle, code)]
-    assert len(passed) >= PASSING[package] > 0, f"{len(passed)} of {len(examples)}: {passed}"
+    assert len(passed) >= PASSING[package], f"{len(passed)} of {len(examples)}: {passed}"

@@ -39,6 +39,8 @@ def test_a_port_reads_as_python(r_oracle, code, expected):
         ("dplyr::filter(cars, speed > 4)", "dplyr::filter()"),
         ("ggplot(cars, aes(speed)) + geom_histogram()", "ggplot()"),
         ("eval(parse(text = '1'))", "eval()"),
+        ("format(Sys.time(), '%Y')", "Sys.time()"),
+        ("with(cars, speed <- speed + 1)", "changes no column"),
         ("rnorm(1, colour = 2)", "argument 'colour'"),
         ("y <- undefined + 1", "'undefined' is neither defined"),
     ],

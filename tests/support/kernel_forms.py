@@ -14,5 +14,6 @@ def kernel_form(request, monkeypatch):
 
     monkeypatch.setattr(Entry, "for_size", chosen)
     monkeypatch.setattr(Entry, "_run_until_compiled", lambda entry, *args: chosen(entry)(*args))
-    for entry in [found for found in gc.get_objects() if isinstance(found, Entry)]:
+    # `isinstance` would raise on a dead weak proxy.
+    for entry in [found for found in gc.get_objects() if issubclass(type(found), Entry)]:
         monkeypatch.setattr(entry, "run", lambda *args, entry=entry: chosen(entry)(*args))

@@ -94,3 +94,10 @@ def test_a_misspelt_option_is_not_taken_for_an_input(r_oracle):
 def test_text(r_text, python_text, level):
     verdict = compare_text(r_text, python_text, Rules())
     assert (verdict.level, bool(verdict.differences)) == (level, level is None)
+
+
+def test_an_integrals_error_is_judged_on_the_scale_of_the_integral(r_oracle):
+    code = "structure(list(value = 2, abs.error = 1e-10), class = 'integrate')"
+    r_oracle.assert_same(code, {"value": 2, "abs.error": 1.0001e-10})
+    with pytest.raises(AssertionError, match=r"abs\.error"):
+        r_oracle.assert_same(code, {"value": 2, "abs.error": 1.1e-10})

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from rtwin.base.elements import parts, strings_of
+from rtwin.core.arrays import Array, labelled, string_array
 from rtwin.core.levels import public
 from rtwin.core.vectors import is_factor
 from rtwin.printing.values import print as r_print
@@ -40,3 +41,9 @@ def autoprint(x: Any) -> None:
     """Print the result of a function that may return nothing."""
     if x is not None:
         r_print(x)
+
+
+@public("own")
+def try_error(error: Exception) -> Array:
+    """What R's ``try`` gives when its code fails: the message, with the class "try-error"."""
+    return labelled(string_array([str(error)]), r_class="try-error")

@@ -60,6 +60,9 @@ def _own_classes(x: Any) -> list[str]:
     """The attribute ``class``."""
     if isinstance(x, RResult):
         return list(x.r_class)
+    if isinstance(x, Exception):
+        kind = "warning" if isinstance(x, Warning) else "error"
+        return [f"simple{kind.title()}", kind, "condition"]
     if is_frame(x):
         return ["tbl_df", "tbl"] * (x.attrs.get("r_class") == "tibble") + ["data.frame"]
     if is_factor(x):

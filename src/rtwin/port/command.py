@@ -43,7 +43,7 @@ def _check_targets(pairs: list[Pair], *, force: bool) -> None:
 def write_twins(pairs: list[Pair], settings: Settings, *, force: bool) -> None:
     """Port each document, and list what stays in R."""
     _check_targets(pairs, force=force)
-    with Oracle(settings.r[0], install=settings.install) as oracle:
+    with Oracle(settings.r[0], settings.packages, install=settings.install) as oracle:
         for pair in pairs:
             assert pair.python is not None
             try:

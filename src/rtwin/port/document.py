@@ -9,6 +9,7 @@ from typing import Any
 from rtwin.documents import Chunk, Document, Prose, RCode
 from rtwin.documents.model import commented
 from rtwin.oracle import Oracle
+from rtwin.port.rewrite import STARTED
 from rtwin.port.translate import Source, Translation, translate
 from rtwin.verify.plan import front_matter_options
 from rtwin.verify.variables import python_name
@@ -87,6 +88,8 @@ class _Writer:
         is_shown_only = options.get("eval") is False and self._runs_every_cell
         code = commented(piece.code, "# ") if is_shown_only else piece.code
         options = options | ({"model": True} if piece.has_model_results else {})
+        if timings := sorted(piece.timings - {STARTED}):
+            options["ignore"] = timings
         return dataclasses.replace(part, code=code, language="python", options=options, marked=True)
 
     def _inline(self, found: re.Match[str]) -> str:

@@ -4,6 +4,7 @@ import copy
 from collections.abc import Callable
 
 from rtwin.port.library import match_arguments
+from rtwin.port.scopes import assigned_names, read_before_set
 from rtwin.port.syntax import (
     Argument,
     Block,
@@ -30,15 +31,22 @@ KNOWN_PACKAGES = frozenset(
 NOTHING = "rtwin::nothing"
 # Holds the value of an assignment to a part, where that value is used.
 ASSIGNED_VALUE = "assigned value"
+# Holds the time at which `system.time` began.
+STARTED = "time started"
 
 _DOCUMENT_SETTINGS = ("knitr::opts_chunk", "knitr::opts_knit", "opts_chunk", "opts_knit")
 _WITHOUT_EFFECT = ("flush.console", "include_graphics")
+# These serve the person at the console. They stay as comments.
+_FOR_THE_CONSOLE = ("?", "help", "help.search", "help.start", "install.packages", "View")
 _QUOTING = ("~", "expression", "quote", "bquote", "substitute")
 
 
 def rewrite(program: Block) -> Block:
     """The same program with pipes, namespaces and replacement calls spelled out."""
     for statement in program.statements:
+        if is_call(statement.node, *_FOR_THE_CONSOLE):
+            statement.above += [f"# In R: {line}" for line in statement.source.splitlines()]
+            statement.node = call(NOTHING)
         statement.node = _rewrite(statement.node, used=False)
     return program
 
@@ -53,13 +61,26 @@ def _rewrite(node: Node, *, used: bool = True) -> Node:
     elif isinstance(node, Function):
         for parameter in node.parameters:
             parameter.value = parameter.value and _rewrite(parameter.value)
-        node.body = _rewrite(node.body)
+        node.body = _rewrite(_with_exit_code(node.body))
     elif isinstance(node, Call):
         try:
             return _rewrite_call(node, used)
         except UntranslatableError as error:
             return Refused(str(error))
     return node
+
+
+def _with_exit_code(body: Node) -> Node:
+    """The rest of a function after its one ``on.exit`` runs in a ``tryCatch``."""
+    exits = [node for node in walk(body, into_functions=False) if is_call(node, "on.exit")]
+    if not (isinstance(body, Block) and len(exits) == 1 and isinstance(exits[0], Call)):
+        return body
+    for position, statement in enumerate(body.statements):
+        if statement.node is exits[0] and exits[0].values:
+            rest = Block(body.statements[position + 1 :], body.closing_comments)
+            statement.node = call("tryCatch", rest, **{"finally": exits[0].values[0]})
+            return Block(body.statements[: position + 1])
+    return body
 
 
 def _rewrite_call(node: Call, used: bool) -> Node:
@@ -72,12 +93,14 @@ def _rewrite_call(node: Call, used: bool) -> Node:
         return node
     if node.name in ("<-", "=", "<<-"):
         return _assignment(node, used)
+    if node.name == "try" and used and node.values:
+        return _rewrite(_try_for_value(node))
     if node.name in _RULES and (replacement := _RULES[node.name](node)) is not node:
         return _rewrite(replacement, used=used)
     for position, argument in enumerate(node.arguments):
         is_branch = node.name in ("if", "switch") and position > 0
         is_loop_body = node.name in ("for", "while") and argument is node.arguments[-1]
-        is_passed_on = is_branch or (node.name in ("system.time", "invisible") and not used)
+        is_passed_on = is_branch or (node.name == "invisible" and not used)
         if argument.value is not None:
             wanted = not is_loop_body and (used or not is_passed_on)
             argument.value = _rewrite(argument.value, used=wanted)
@@ -186,6 +209,36 @@ def _function_by_name(node: Call) -> Node:
     return node
 
 
+def _try_for_value(node: Call) -> Node:
+    failure = call("try.error", Symbol("error"))
+    return call("tryCatch", node.values[0], error=Function([Argument("error", None)], failure))
+
+
+def _with(node: Call) -> Node:
+    """What the code assigns stays inside it, as in a function."""
+    if len(node.values) != 2 or not assigned_names(node.values[1], "<-", "=", "for"):
+        return node
+    code = Function([], node.values[1])
+    if read_before_set(Function([], _rewrite(copy.deepcopy(code.body)))):
+        raise UntranslatableError("with() is translated only for code that changes no column")
+    return call("with", node.values[0], Call(code, []))
+
+
+def _text_connection(node: Call) -> Node:
+    source = node.arguments[0] if node.arguments else None
+    if source and isinstance(source.value, Call) and source.value.name == "textConnection":
+        source.name, source.value = "text", source.value.values[0]
+    return node
+
+
+def _system_time(node: Call) -> Node:
+    return block(
+        call("<-", Symbol(STARTED), call("proc.time")),
+        *node.values[:1],
+        call("-", call("proc.time"), Symbol(STARTED)),
+    )
+
+
 def _parentheses(node: Call) -> Node:
     inner = node.values[0]
     # Parentheses show an invisible value, so they stay unless they hold plain arithmetic.
@@ -201,6 +254,9 @@ _RULES: dict[str, Callable[[Call], Node]] = {
     "repeat": lambda node: call("while", Constant("logical", 1), *node.values),
     "replicate": _replicate,
     "curve": _curve,
+    "with": _with,
+    "system.time": _system_time,
+    **dict.fromkeys(("read.table", "read.csv", "read.csv2", "read.delim"), _text_connection),
     **dict.fromkeys(
         (
             "do.call",

@@ -159,6 +159,12 @@ def formula_symbols(formula: Node) -> Iterator[Symbol]:
             yield from formula_symbols(part)
 
 
+def data_set_names(loading: Call) -> list[str]:
+    """What a call of ``data`` loads."""
+    given = [argument.value for argument in loading.arguments if not argument.name]
+    return [text_of(value).strip('"') for value in given if isinstance(value, Symbol | Constant)]
+
+
 def label_values(label: Call) -> list[Node]:
     """The code that ``bquote`` and ``substitute`` run to fill in a label."""
     if label.name == "bquote":

@@ -2,29 +2,25 @@
 
 import ast
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from rtwin.oracle import Oracle
-from rtwin.port import library
 from rtwin.port.analysis.effects import Effects
 from rtwin.port.analysis.inference import analyse
+from rtwin.port.data_sets import write_out_data_sets
 from rtwin.port.emit import expressions, functions, nodes, statements
 from rtwin.port.emit.context import SHOW, VALUE, Context, Gap
 from rtwin.port.files import include_sourced
 from rtwin.port.layout import laid_out
+from rtwin.port.origins import model_results, read_clock_in_seconds, timings
 from rtwin.port.parse import parse
 from rtwin.port.rewrite import rewrite
 from rtwin.port.scopes import Names, assigned_names, declared_names
-from rtwin.port.syntax import Block, Call, Statement, Symbol, walk
+from rtwin.port.syntax import Block, Statement, Symbol, walk
+from rtwin.verify.plan import named_packages
 
-_LINEAR_ALGEBRA = (
-    "rtwin.stats.models",
-    "rtwin.base.linear",
-    "rtwin.base.qr",
-    "rtwin.base.products",
-)
 _IMPORTS = {"copy": "import copy", "warnings": "import warnings", "np": "\nimport numpy as np"}
 
 
@@ -48,6 +44,8 @@ class Piece:
     expression: str
     # Whether it holds results of linear algebra, whose errors are relative to the largest element.
     has_model_results: bool
+    # The variables that it sets from the clock.
+    timings: set[str]
 
 
 @dataclass(frozen=True)
@@ -64,7 +62,12 @@ def translate(oracle: Oracle, sources: Sequence[Source], folder: Path = Path()) 
     for tree in trees:
         include_sourced(oracle, tree, folder)
         rewrite(tree)
-    facts = analyse(trees, [s.expects_error for s in sources], [s.is_run for s in sources], folder)
+    read_clock_in_seconds(trees)
+    policies = [s.expects_error for s in sources], [s.is_run for s in sources]
+    facts = analyse(trees, *policies, folder)
+    packages = named_packages("\n".join(source.code for source in sources if source.is_run))
+    if write_out_data_sets(oracle, trees, facts, packages):
+        facts = analyse(trees, *policies, folder)
     names = Names(name for tree in trees for name in declared_names(tree))
     context = Context(facts, Effects(facts, trees), names)
     context.expression = functools.partial(expressions.write, context)
@@ -79,34 +82,13 @@ def translate(oracle: Oracle, sources: Sequence[Source], folder: Path = Path()) 
     assigned = {name for tree in trees for name in assigned_names(tree, "<-", "<<-", "for")}
     assigned.update(name for loaded in facts.loaded.values() for name in loaded)
     codes = laid_out([nodes.source(chunk) for chunk in chunks])
-    pieces = map(Piece, codes, gaps, map(_expression, chunks), _model_results(trees))
+    pieces = map(Piece, codes, gaps, map(_expression, chunks), model_results(trees), timings(trees))
     return Translation(_imports(chunks), list(pieces), {n: names[n] for n in sorted(assigned)})
 
 
 def _expression(chunk: list[ast.stmt]) -> str:
     code = [statement for statement in chunk if not nodes.is_comment(statement)]
     return nodes.source(code) if len(code) == 1 and isinstance(code[0], ast.Expr) else ""
-
-
-def _model_results(trees: list[Block]) -> Iterator[bool]:
-    """For each chunk, whether it calls on linear algebra or uses a variable that came from it."""
-    derived: set[str] = set()
-
-    def is_derived(name: str) -> bool:
-        member = library.find(name)
-        return name in derived or bool(member and member.module.startswith(_LINEAR_ALGEBRA))
-
-    for tree in trees:
-        found = False
-        for statement in tree.statements:
-            if any(
-                is_derived(part.name)
-                for part in walk(statement.node)
-                if isinstance(part, Call | Symbol)
-            ):
-                derived |= assigned_names(statement.node, "<-")
-                found = True
-        yield found
 
 
 def _chunk(context: Context, tree: Block, source: Source) -> list[ast.stmt]:

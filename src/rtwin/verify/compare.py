@@ -96,9 +96,17 @@ class _Comparison:
                 continue
             found = given.get(name, given.get(name.replace(".", "_")))
             if found is not None:
-                self.value(member(where, name, index), field, found)
+                self._for_field(expected, name).value(member(where, name, index), field, found)
             elif field.type != "NULL":
                 self._note(member(where, name, index), "Python has no such field")
+
+    def _for_field(self, record: RObject, name: str) -> "_Comparison":
+        """An integral's error is the gap between two estimates of it, and has their rounding."""
+        if name != "abs.error" or "integrate" not in record.classes or self.rules.level == "bits":
+            return self
+        gap = self.rules.tolerance * abs(float(record.fields()["value"].data[0]))
+        rules = dataclasses.replace(self.rules, absolute=max(self.rules.absolute, gap))
+        return dataclasses.replace(self, rules=rules)
 
     def _frame(self, where: str, expected: RObject, actual: RObject) -> None:
         rows = [frame.attributes.get("row.names", null()) for frame in (expected, actual)]

@@ -18,6 +18,7 @@ _ATTACHED = re.compile(
     r"""\b(?:library|require)\(\s*["']?([A-Za-z][A-Za-z0-9.]*)["']?\s*(?:\)|,(?![^)]*character\.only))"""
 )
 _QUALIFIED = re.compile(r"(?<![\w.])([A-Za-z][A-Za-z0-9.]*)::")
+_OF_DATA = re.compile(r"""\bdata\([^()]*\bpackage\s*=\s*["']([A-Za-z][A-Za-z0-9.]*)""")
 _R_CODE_LINE = re.compile(r"^[ \t]*[^#\s]", re.MULTILINE)
 _MORE_THAN_IMPORTS = re.compile(r"^(?!\s|#|import |from |\)|$)", re.MULTILINE)
 
@@ -57,9 +58,7 @@ class Plan:
 
     @property
     def packages(self) -> frozenset[str]:
-        """The R packages that the document names."""
-        code = _R_STRING_OR_COMMENT.sub(lambda m: m[0] if _is_word(m[0]) else " ", self.r_code)
-        return frozenset({*_ATTACHED.findall(code), *_QUALIFIED.findall(code)} - BASE_PACKAGES)
+        return named_packages(self.r_code)
 
     def r_option(self, chunk: Chunk, name: str) -> bool | RCode | None:
         value = chunk.options.get(name, self.r_defaults.get(name))
@@ -67,6 +66,13 @@ class Plan:
             place = chunk.place(self.r_path)
             raise DocumentError(f"{place}: the option {name} must be TRUE or FALSE, not {value}")
         return value
+
+
+def named_packages(r_code: str) -> frozenset[str]:
+    """The packages that R code names, beyond those that come with every R."""
+    code = _R_STRING_OR_COMMENT.sub(lambda m: m[0] if _is_word(m[0]) else " ", r_code)
+    names = {name for form in (_ATTACHED, _QUALIFIED, _OF_DATA) for name in form.findall(code)}
+    return frozenset(names - BASE_PACKAGES)
 
 
 def _is_word(token: str) -> bool:

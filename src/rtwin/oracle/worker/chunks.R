@@ -29,7 +29,8 @@ generator_state <- function() get0(".Random.seed", globalenv(), inherits = FALSE
 
 global_variables <- function() {
   names <- ls(globalenv(), all.names = TRUE)
-  mget(names[names != ".Random.seed" & !startsWith(names, ".__")], globalenv())
+  is_rs_own <- names %in% c(".Random.seed", ".requireCachedGenerics") | startsWith(names, ".__")
+  mget(names[!is_rs_own], globalenv())
 }
 
 # The options `eval` and `error`: from R code, or else from what the document has told knitr.

@@ -2,7 +2,7 @@
 
 # The server runs this once, before it forks any session.
 prepare_server <- function() {
-  options(device = function(...) grDevices::pdf(NULL))
+  options(device = function(...) grDevices::pdf(NULL), pager = function(...) invisible())
   # A session that quits deletes its temporary folder, so sessions must not share one.
   unlink(tempdir(), recursive = TRUE)
   # Left to the just-in-time compiler, these functions would be compiled again in each session.

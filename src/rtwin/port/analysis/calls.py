@@ -20,12 +20,9 @@ from rtwin.port.analysis.results import Given, result_of
 from rtwin.port.library import Member
 from rtwin.port.syntax import (
     Argument,
-    Block,
     Call,
     Constant,
-    Function,
     Node,
-    Refused,
     Symbol,
     UntranslatableError,
     is_call,
@@ -109,8 +106,9 @@ def implied_name(node: Call, argument: Argument, kind: Kind) -> str:
         return argument.name
     if isinstance(argument.value, Symbol) and node.name in _NAMED_BY_VARIABLE:
         return argument.value.name
-    is_spelled = not isinstance(argument.value, Block | Function | Refused)
-    return text_of(argument.value) if is_spelled and node.name in _NAMED_BY_CODE else ""
+    value = argument.value
+    is_spelled = isinstance(value, Symbol | Constant) or (isinstance(value, Call) and value.text)
+    return text_of(value) if is_spelled and node.name in _NAMED_BY_CODE else ""
 
 
 def _plain_result(node: Call, member: Member, given: Given) -> Kind:

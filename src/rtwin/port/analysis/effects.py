@@ -26,7 +26,7 @@ from rtwin.port.syntax import (
 
 _WITH_EFFECT = frozenset(
     "<<- print cat message warning stop stopifnot jitter simulate mvrnorm brm writeLines str "  # noqa: SIM905
-    "posterior_predict Sys.time".split()
+    "posterior_predict proc.time Sys.time kmeans arima.sim max.col chisq.test fisher.test".split()
 )
 _PASS_ON = ("suppressWarnings", "suppressMessages", "return", "try")
 _INVISIBLE = frozenset(

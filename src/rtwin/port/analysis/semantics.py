@@ -20,12 +20,11 @@ from rtwin.port.analysis.values import data_set_kind, outline_of
 from rtwin.port.files import peek
 from rtwin.port.syntax import (
     Call,
-    Constant,
     Symbol,
+    data_set_names,
     formula_symbols,
     is_call,
     label_values,
-    text_of,
 )
 
 if TYPE_CHECKING:
@@ -97,10 +96,8 @@ def _label(analysis: Analysis, node: Call, _: bool) -> Kind:
 
 
 def _data(analysis: Analysis, node: Call, _: bool) -> Kind:
-    for argument in node.arguments:
-        if not argument.name and isinstance(argument.value, Symbol | Constant):
-            name = text_of(argument.value).strip('"')
-            analysis.bind(name, data_set_kind(name) or UNKNOWN)
+    for name in data_set_names(node):
+        analysis.bind(name, data_set_kind(name) or UNKNOWN)
     return NULL
 
 

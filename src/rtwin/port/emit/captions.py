@@ -28,6 +28,8 @@ def _captions(
     has_formula = facts.kind(first).mode == "formula"
     if node.name in _COMPARING_MODELS:
         return {"data_name": [text_of(v) for v in node.values]} if len(node.values) > 1 else {}
+    if node.name == "by" and "INDICES" in given:
+        return {"data_name": text_of(given["INDICES"])}
     if node.name == "plot":
         return _axis_titles(facts, given)
     if "call" in member.formals and node.name in _CALLS_IN_RESULT:

@@ -19,7 +19,6 @@ from rtwin.port.syntax import (
     Symbol,
     UntranslatableError,
     target_of,
-    walk,
 )
 
 
@@ -119,8 +118,8 @@ def _passed_on(context: Context, node: Call) -> ast.expr:
 
 
 def _with(context: Context, node: Call) -> ast.expr:
-    if len(node.values) != 2 or any(map(target_of, walk(node.values[1], into_functions=False))):
-        raise UntranslatableError("with() is translated only for code that assigns nothing")
+    if len(node.values) != 2:
+        raise UntranslatableError("with() needs the data and the code")
     return write(context, node.values[1])
 
 

@@ -303,8 +303,6 @@ def _suppress(context: Context, node: Call, sink: Sink) -> None:
 
 
 def _try(context: Context, node: Call, sink: Sink) -> None:
-    if sink.takes_value:
-        raise UntranslatableError("the value of try() is used; tryCatch() is translated")
     ignore = ast.ExceptHandler(nodes.dotted("r", "RError"), None, [ast.Pass()])
     context.out.append(ast.Try(context.suite(node.values[0], sink), [ignore], [], []))
 
