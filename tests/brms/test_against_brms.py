@@ -1,13 +1,16 @@
-"""Each reference model beside real brms, from the recordings that tools/record_brms.R made."""
+"""Each reference model beside real brms: what tools/record_brms.R recorded, or records anew."""
 
 import csv
 import functools
+import hashlib
+import subprocess
 import warnings
 from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy.stats import t as student_t
+from support import brms_models
 from support.brms_models import (
     MODELS,
     fit_with_brms_draws,
@@ -19,6 +22,7 @@ from support.brms_models import (
 import rtwin as r
 from rtwin.brms.model import build_model
 from rtwin.core.results import console_lines
+from rtwin.oracle import find_r
 
 pytestmark = pytest.mark.filterwarnings("ignore::rtwin.RWarning")
 each_model = pytest.mark.parametrize("name", MODELS)
@@ -27,6 +31,24 @@ with Path(__file__).with_name("defaults.tsv").open(encoding="utf-8") as file:
     DEFAULTS = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 BATCHES = 40
+ROOT = Path(__file__).parents[2]
+LIVE = pytest.param("live", marks=[pytest.mark.slow, pytest.mark.brms_live])
+
+
+@pytest.fixture(scope="module", autouse=True, params=["recorded", LIVE])
+def source_of_answers(request, tmp_path_factory):
+    if request.param == "recorded":
+        yield
+        return
+    runtime, folder = find_r(packages=["brms"]), tmp_path_factory.mktemp("recordings")
+    # A model takes a minute to compile, so brms keeps its fits until the models or R change.
+    inputs = f"{runtime.r_home}{(ROOT / 'tests/brms/models.R').read_text()}"
+    fits = request.config.cache.mkdir(f"brms-{hashlib.sha256(inputs.encode()).hexdigest()[:8]}")
+    command = [runtime.rscript, "tools/record_brms.R", folder, fits]
+    subprocess.run(command, cwd=ROOT, env=runtime.variables, check=True)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(brms_models, "RECORDINGS", folder)
+        yield
 
 
 def assert_close(ours, recorded, tolerance=1e-11):
@@ -175,3 +197,28 @@ def test_criteria_and_hypotheses_from_brmss_draws_are_brmss(name):
     assert console_lines(r.waic(fit)) == recorded["waic_text"]
     assert_close(r.loo(fit).pointwise, recorded["loo"])
     assert console_lines(r.loo(fit)) == recorded["loo_text"]
+
+
+def test_models_are_compared_as_by_brms():
+    linear, slopes = fit_with_brms_draws("linear"), fit_with_brms_draws("correlated")
+    recorded = recording("comparison")
+    assert console_lines(r.loo(linear, slopes)) == recorded["loo"]
+    compared = r.loo_compare(r.loo(linear), r.loo(slopes))
+    assert console_lines(compared, simplify=False) == recorded["full"]
+    linear, slopes = r.add_criterion(linear, "waic"), r.add_criterion(slopes, ["loo", "waic"])
+    assert console_lines(r.loo_compare(linear, slopes, criterion="waic")) == recorded["waic"]
+    tests = {"wide": "Intercept > x", "": "z = 0.2"}
+    r.set_seed(7)
+    assert console_lines(r.hypothesis(slopes, tests, "sd", "g", alpha=0.1)) == recorded["sd"]
+    assert console_lines(r.hypothesis(slopes, "x > 1", group="g", scope="coef")) == recorded["coef"]
+    with pytest.raises(r.RError, match="same number of observations"):
+        r.loo_compare(linear, fit_with_brms_draws("negbinomial"))
+
+
+def test_diagnostics_of_odd_draws_are_posteriors():
+    cases = recording("diagnostics")["cases"]
+    assert len(cases) == 60
+    for case in cases:
+        table, (_, columns) = case["table"]
+        ours = r.summarise_draws(case["draws"][0][..., np.newaxis], *columns)[columns]
+        np.testing.assert_allclose(ours, table, 1e-10, 1e-14)

@@ -27,31 +27,6 @@ def test_the_old_layout_is_that_of_brms_2_20():
         r.options(saved)
 
 
-def test_models_are_compared_as_by_brms():
-    linear, slopes = fit_with_brms_draws("linear"), fit_with_brms_draws("correlated")
-    recorded = recording("comparison")
-    assert console_lines(r.loo(linear, slopes)) == recorded["loo"]
-    compared = r.loo_compare(r.loo(linear), r.loo(slopes))
-    assert console_lines(compared, simplify=False) == recorded["full"]
-    linear, slopes = r.add_criterion(linear, "waic"), r.add_criterion(slopes, ["loo", "waic"])
-    assert console_lines(r.loo_compare(linear, slopes, criterion="waic")) == recorded["waic"]
-    tests = {"wide": "Intercept > x", "": "z = 0.2"}
-    r.set_seed(7)
-    assert console_lines(r.hypothesis(slopes, tests, "sd", "g", alpha=0.1)) == recorded["sd"]
-    assert console_lines(r.hypothesis(slopes, "x > 1", group="g", scope="coef")) == recorded["coef"]
-    with pytest.raises(r.RError, match="same number of observations"):
-        r.loo_compare(linear, fit_with_brms_draws("negbinomial"))
-
-
-def test_diagnostics_of_odd_draws_are_posteriors():
-    cases = recording("diagnostics")["cases"]
-    assert len(cases) == 60
-    for case in cases:
-        table, (_, columns) = case["table"]
-        ours = r.summarise_draws(case["draws"][0][..., np.newaxis], *columns)[columns]
-        np.testing.assert_allclose(ours, table, 1e-10, 1e-14)
-
-
 def test_blocks_of_rows_do_not_show(fit, monkeypatch):
     def answers():
         r.set_seed(1)

@@ -3,7 +3,6 @@
 import functools
 import gzip
 import json
-import os
 from pathlib import Path
 
 import numpy as np
@@ -105,11 +104,14 @@ def _decoded(value):
 
 
 @functools.cache
-def recording(name):
-    """An array is a pair of its cells and its dimnames. The live run reads fresh recordings."""
-    folder = Path(os.environ.get("RTWIN_BRMS_RECORDINGS", RECORDINGS))
-    with gzip.open(folder / f"{name}.json.gz", "rt", encoding="utf-8") as file:
+def _read(path):
+    with gzip.open(path, "rt", encoding="utf-8") as file:
         return json.load(file, object_hook=_decoded)
+
+
+def recording(name):
+    """An array is a pair of its cells and its dimnames."""
+    return _read(RECORDINGS / f"{name}.json.gz")
 
 
 @functools.cache

@@ -68,7 +68,7 @@ def _discrete(model: Model) -> set[str]:
 
 
 def _default_effects(model: Model, discrete: set[str]) -> list[tuple[str, ...]]:
-    effects = {}
+    effects: dict[frozenset[str], tuple[str, ...]] = {}
     for terms in (predictor.columns.frame.terms for predictor in model.predictors.values()):
         for position in range(len(terms.members)):
             names = [
@@ -118,17 +118,16 @@ def _values(model: Model, name: str, is_discrete: bool, chosen: Any, resolution:
     return values.mean() + values.std(ddof=1) * np.array([-1, 0, 1])
 
 
+def _label(value: Any) -> str:
+    if isinstance(value, float):
+        return double_as_string(round(value, 2))
+    return str(value).upper() if isinstance(value, bool) else str(value)
+
+
 def _as_levels(values: Any, rows: Any) -> Any:
     import pandas as pd
 
-    labels = [
-        double_as_string(round(v, 2))
-        if isinstance(v, float)
-        else str(v).upper()
-        if isinstance(v, bool)
-        else str(v)
-        for v in np.asarray(values).tolist()
-    ]
+    labels = list(map(_label, np.asarray(values).tolist()))
     return pd.Categorical(np.array(labels)[rows], list(dict.fromkeys(labels)))
 
 
@@ -166,6 +165,7 @@ def conditional_effects(
     }
     result, typical = ConditionalEffects(), _typical(model, discrete)
     result.fit, result.response = x, dpar or deparse(model.response)
+    named.setdefault("allow_new_levels", True)
     for names in wanted:
         axes = [
             _values(
@@ -183,7 +183,7 @@ def conditional_effects(
         grid = {name: axis[rows] for name, axis, rows in zip(names, axes, places, strict=True)}
         for name, value in typical.items():
             grid.setdefault(name, given[name][condition] if name in given else value[0 * condition])
-        rows = Predictions(x, grid, re_formula, **({"allow_new_levels": True} | named))
+        rows = Predictions(x, grid, re_formula, **named)
         of_block = by_method(rows, method, dpar)
         table = estimates(rows.whole(of_block), interval_ends(prob), robust)
         grid["cond__"] = _as_levels(

@@ -3,7 +3,7 @@
 import dataclasses
 import math
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from rtwin.core.results import RResult, console_lines
 from rtwin.printing.matrices import grid_lines
 from rtwin.printing.posterior import tenths
 
+_WORST_SHAPE = 0.7
 _ESTIMATES = {"loo": ("elpd_loo", "p_loo", "looic"), "waic": ("elpd_waic", "p_waic", "waic")}
 
 
@@ -27,17 +28,17 @@ _ESTIMATES = {"loo": ("elpd_loo", "p_loo", "looic"), "waic": ("elpd_waic", "p_wa
 class Criterion(RResult):
     """What `waic` returns: ``estimates`` with their standard errors, and ``pointwise`` values."""
 
-    pointwise: Array
+    pointwise: Any  # a matrix whose columns are found by name
     n_draws: int
     y: Doubles
     model_name: str
 
     kind = "waic"
-    r_class = ("waic", "loo")
-    field_names = ("estimates", "pointwise")
+    r_class: ClassVar[tuple[str, ...]] = ("waic", "loo")
+    field_names: ClassVar[tuple[str, ...]] = ("estimates", "pointwise")
 
     @property
-    def estimates(self) -> Array:
+    def estimates(self) -> Any:
         names = _ESTIMATES[self.kind]
         parts = np.array([self.pointwise[:, name] for name in names])
         errors = np.sqrt(parts.shape[1] * parts.var(axis=1, ddof=1))
@@ -87,18 +88,30 @@ class Loo(Criterion):
     r_class = ("psis_loo", "importance_sampling_loo", "loo")
     field_names = ("estimates", "pointwise", "diagnostics")
 
+    @property
+    def _limit(self) -> float:
+        """The largest Pareto shape that this many draws can cope with."""
+        return min(1 - 1 / math.log10(self.n_draws), _WORST_SHAPE)
+
     def complaint(self) -> str | None:
-        count = np.count_nonzero(self.diagnostics["pareto_k"] > 0.7)
+        shapes = self.diagnostics["pareto_k"]
+        count = np.count_nonzero(shapes > self._limit)
         if not count:
             return None
-        return (
-            f"Found {count} observations with a pareto_k > 0.7 in model '{self.model_name}'. "
+        advice = (
             "The estimate is not reliable for them."
+            if (shapes > _WORST_SHAPE).any()
+            else "We recommend to run more iterations to get at least about 2200 posterior draws "
+            "to improve LOO-CV approximation accuracy."
+        )
+        return (
+            f"Found {count} observations with a pareto_k > {format_double(round(self._limit, 2))} "
+            f"in model '{self.model_name}'. {advice}"
         )
 
     def _notes(self, digits: int) -> list[str]:
         shapes, sizes, efficiency = self.diagnostics.values()
-        limit = min(1 - 1 / math.log10(self.n_draws), 0.7)
+        limit = self._limit
         is_good, shown = shapes <= limit, format_double(round(limit, 2))
         error = np.linalg.norm(self.pointwise[:, "mcse_elpd_loo"])
         low, high = tenths([efficiency.min()])[0], tenths([efficiency.max()])[0]

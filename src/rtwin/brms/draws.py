@@ -190,7 +190,8 @@ def summarise_draws(x: Any, *args: Any, **named: Any) -> Any:
     from rtwin.core.pandas_values import as_column, make_frame
 
     draws = as_draws(x)
-    known, columns = _measures(draws), {"variable": string_array(draws.names)}
+    known = _measures(draws)
+    columns: dict[str, Array] = {"variable": string_array(draws.names)}
     wanted = [(None, measure) for measure in args or (() if named else _MEASURES)]
     for title, measure in (*wanted, *named.items()):
         if callable(measure):

@@ -109,7 +109,8 @@ def group_coefficients(
 def coefficient_covariance(object: Brmsfit, correlation: bool = False, pars: Any = None) -> Array:
     """``vcov``: the posterior covariance of the population-level coefficients."""
     fixed = _fixed(object, pars)
-    matrix = (np.corrcoef if correlation else np.cov)(list(fixed.values()))
+    draws = np.array(list(fixed.values()))
+    matrix = np.corrcoef(draws) if correlation else np.cov(draws)
     return labelled(np.atleast_2d(matrix), (fixed, fixed))
 
 

@@ -121,6 +121,7 @@ def as_brms_family(family: Any) -> BrmsFamily:
 
 def binary_values(response: Any) -> tuple[Any, ...]:
     """What counts as failure and as success in a bernoulli response."""
+    values: tuple[Any, ...]
     if isinstance(response, Factor):
         values = response.levels if len(response.levels) == 2 else response.used_levels()
     else:

@@ -16,7 +16,7 @@ from rtwin.brms.formula import BrmsFormula, bf
 from rtwin.brms.model import Model, build_model
 from rtwin.brms.parameters import Parameters
 from rtwin.brms.priors import BrmsPrior, as_priors
-from rtwin.brms.sampling import sample
+from rtwin.brms.sampling import refuse_absurd_size, sample
 from rtwin.brms.settings import Settings, checked_settings, whole_number
 from rtwin.brms.variables import named_draws
 from rtwin.core.conditions import RError, match_arg, warn
@@ -69,18 +69,13 @@ def brm(
     ``refresh=0`` hides the progress bar, and ``silent=2`` all messages.
     """
     if unimplemented:
-        raise RError(
-            f"brm()'s argument '{next(name for name in unimplemented)}' is not implemented"
-        )
+        raise RError(f"brm()'s argument '{min(unimplemented)}' is not implemented")
     match_arg(algorithm, ("sampling",), "algorithm")
     backend = match_arg(backend, ("rstan", "cmdstanr"), "backend")
     file_refit = match_arg(file_refit, ("on_change", "never", "always"), "file_refit")
     asked_cores = OPTIONS["mc_cores"] if cores is None else cores
-    cores = os.cpu_count() or 1 if asked_cores is None else asked_cores
-    cores, is_silent = (
-        whole_number(cores, "cores", 1),
-        whole_number(int(silent), "silent", 0, 2) == 2,
-    )
+    cores = whole_number(os.cpu_count() or 1 if asked_cores is None else asked_cores, "cores", 1)
+    is_silent = whole_number(silent, "silent", 0, 2) == 2
     has_seed = seed is not None and seed == seed
     settings = checked_settings(
         chains, iter, warmup, thin, seed if has_seed else 0, control, sample_prior
@@ -90,6 +85,7 @@ def brm(
     model = build_model(formula, data, family, {**(env or {}), **(data2 or {})}, drop_unused_levels)
     priors = prior.for_model(model) if isinstance(prior, _Inherited) else model_priors(model, prior)
     parameters = Parameters(model, priors, settings.sample_prior == "only")
+    refuse_absurd_size(parameters, settings)
     parameters.warn_of_missing_bounds()
     name = (data_name or name_in_caller(data, "data"))[:50]
 
@@ -179,9 +175,8 @@ def _warn_of_poor_sampling(fit: Brmsfit) -> None:
     rhat, bulk, tail = draws.convergence(fit.main_variables()).T
     remedy = "Running the chains for more iterations may help."
     if (rhat > 1.05).any():
-        warn(
-            f"The largest R-hat is {np.nanmax(rhat):.3g}, indicating chains have not mixed. {remedy}"
-        )
+        largest = np.nanmax(rhat)
+        warn(f"The largest R-hat is {largest:.3g}, indicating chains have not mixed. {remedy}")
     for part, sizes in (("Bulk", bulk), ("Tail", tail)):
         if (sizes < 100 * settings.chains).any():
             warn(f"{part} Effective Samples Size (ESS) is too low. {remedy}")
@@ -218,7 +213,7 @@ def _update(object: Brmsfit, formula_: Any = None, newdata: Any = None, **change
     old, formula_ = object.settings, changes.pop("formula", formula_)
     formula = dataclasses.replace(object.formula, family=None)
     control = {"adapt_delta": old.adapt_delta, "max_treedepth": old.max_treedepth}
-    kept = {
+    kept: dict[str, Any] = {
         "family": object.family,
         "sample_prior": old.sample_prior,
         "chains": old.chains,

@@ -259,7 +259,7 @@ class _Builder:
 
 
 def _rows(column: Any, rows: Integers) -> Array:
-    return getattr(column, "array", column)[rows] if is_factor(column) else as_array(column)[rows]  # type: ignore[no-any-return]
+    return getattr(column, "array", column)[rows] if is_factor(column) else as_array(column)[rows]
 
 
 def _variables(fixed: Terms, groups: list[GroupFormula]) -> Iterator[Node]:

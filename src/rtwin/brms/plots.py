@@ -135,7 +135,7 @@ def _draw_effect(axes: "Axes", table: Any) -> None:
         centre, low, high = (
             part[f"{name}__"].to_numpy() for name in ("estimate", "lower", "upper")
         )
-        style = (
+        style: dict[str, Any] = (
             {"color": DARK} if label is None else {"color": f"C{number}", "label": literal(label)}
         )
         if is_discrete:

@@ -192,4 +192,4 @@ def _draw_ids(count: int, ndraws: Any, draw_ids: Any) -> Integers | slice:
         raise RError(
             f"Argument 'ndraws' should be between 1 and the maximum number of draws ({count})."
         )
-    return np.sort(np.atleast_1d(np.asarray(sample_int(count, ndraws)))) - 1
+    return np.sort(np.array(sample_int(count, ndraws), np.int64, ndmin=1)) - 1

@@ -22,10 +22,12 @@ class Rows:
 
     def take(self, rows: Array) -> "Rows":
         """These rows."""
-        arrays = (self.columns, self.offsets, self.response, self.codes)
-        columns, offsets, response, codes = (array.take(rows, axis=1) for array in arrays)
         return dataclasses.replace(
-            self, columns=columns, offsets=offsets, response=response, codes=codes
+            self,
+            columns=self.columns.take(rows, axis=1),
+            offsets=self.offsets.take(rows, axis=1),
+            response=self.response.take(rows, axis=1),
+            codes=self.codes.take(rows, axis=1),
         )
 
 
@@ -104,7 +106,7 @@ def _reduced_by_qr(rows: Rows) -> Rows:
     counts, is_kept, squares = np.diff(starts, append=size), np.ones(size, bool), 0.0
     for count in set(counts[counts > width].tolist()):
         cells = starts[counts == count, np.newaxis] + np.arange(count)
-        triangles = np.linalg.qr(table.T[cells], mode="r")
+        triangles = np.asarray(np.linalg.qr(table.T[cells], mode="r"))
         table.T[cells[:, :width]] = triangles[:, :width]
         is_kept[cells[:, width:]] = False
         squares += float(np.square(triangles[:, width, width]).sum())

@@ -19,21 +19,24 @@ _QUIET_SECONDS = 1.0
 _MOST_VALUES = 2**30
 
 
-def sample(
-    parameters: Parameters, settings: Settings, cores: int, *, shows_progress: bool, is_silent: bool
-) -> tuple[Doubles, Doubles]:
-    """The values and the sampler's statistics, each as [chain, draw, which]."""
-    shape = (settings.chains, settings.kept, parameters.n_values)
-    if max(shape[0] * shape[1], settings.warmup) * shape[2] > _MOST_VALUES:
+def refuse_absurd_size(parameters: Parameters, settings: Settings) -> None:
+    """Raise if the draws could not be held in memory."""
+    if max(settings.chains * settings.kept, settings.warmup) * parameters.n_values > _MOST_VALUES:
         raise RError(
             f"{settings.chains} chains of {settings.iter} iterations of {parameters.size} "
             "parameters would need more than 8 GB; lower 'iter' or raise 'thin'"
         )
+
+
+def sample(
+    parameters: Parameters, settings: Settings, cores: int, *, shows_progress: bool, is_silent: bool
+) -> tuple[Doubles, Doubles]:
+    """The values and the sampler's statistics, each as [chain, draw, which]."""
     posterior = Posterior(parameters)
     start = first_guess(posterior)
     runs = [ChainRun(posterior, start, settings, number) for number in range(settings.chains)]
     _load_sampler(runs[0], is_silent)
-    values = np.empty(shape)
+    values = np.empty((settings.chains, settings.kept, parameters.n_values))
     with ThreadPoolExecutor(min(cores, settings.chains)) as pool:
         try:
             futures = [pool.submit(run.run, out) for run, out in zip(runs, values, strict=True)]

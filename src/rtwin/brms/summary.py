@@ -91,7 +91,8 @@ class BrmsSummary(RResult):
         return {dpar: dpar for dpar in self.fit.model.scalar_dpars}
 
     def _group_rows(self, group: str) -> _Rows:
-        sds, correlations = {}, {}
+        sds: _Rows = {}
+        correlations: _Rows = {}
         for term in (term for term in self.fit.model.groups if term.group == group):
             names = term.coefficients
             sds |= dict(zip((f"sd({name})" for name in names), term.sd_names(), strict=True))
@@ -107,9 +108,10 @@ class BrmsSummary(RResult):
 
     def _table_lines(self, rows: _Rows, digits: int) -> list[str]:
         places = [0 if name.endswith("_ESS") else digits for name in self.columns]
+        columns = np.array([self.table[name] for name in rows.values()]).T
         cells = [
             [f"{x:.{decimals}f}" if np.isfinite(x) else non_finite_text(x) for x in column]
-            for decimals, *column in zip(places, *map(self.table.get, rows.values()), strict=True)
+            for decimals, column in zip(places, columns, strict=True)
         ]
         return [*grid_lines(cells, self.columns, list(rows)), ""]
 

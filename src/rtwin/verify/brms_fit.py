@@ -52,8 +52,8 @@ def _items(value: Any) -> list[Any]:
 def _model_differences(where: str, expected: Any, actual: Any) -> Iterator[Difference]:
     for part, what in (("family", "family and link"), ("settings", _SETTINGS)):
         if _items(expected[part]) != _items(actual[part]):
-            r, python = (", ".join(map(str, _items(side[part]))) for side in (expected, actual))
-            yield Difference(where, f"the {what} differ", r, python)
+            shown = (", ".join(map(str, _items(side[part]))) for side in (expected, actual))
+            yield Difference(where, f"the {what} differ", *shown)
     for part, place in (
         ("priors", f"prior_summary({where})"),
         ("variables", f"variables({where})"),
@@ -63,6 +63,9 @@ def _model_differences(where: str, expected: Any, actual: Any) -> Iterator[Diffe
             only = (sorted(set(own) - set(other))[:5] for own, other in ((r, python), (python, r)))
             shown = ("; ".join(re.sub(r"\|+", " ", item).strip() for item in own) for own in only)
             yield Difference(place, f"the {part} differ", *(text or "(none)" for text in shown))
+
+
+def _data_differences(where: str, expected: Any, actual: Any) -> Iterator[Difference]:
     for name in expected["data"] | actual["data"]:
         r, python = (np.atleast_1d(side["data"].get(name, ())) for side in (expected, actual))
         if r.shape != python.shape:
@@ -119,10 +122,9 @@ def _draw_differences(where: str, expected: Any, actual: Any) -> Iterator[Differ
 
 def judge(where: str, expected: Any, actual: Any) -> Verdict:
     """Compare the models, and if they are the same, the draws."""
-    differences = list(_model_differences(where, expected, actual))
-    return Verdict(
-        Level.MONTE_CARLO, differences or list(_draw_differences(where, expected, actual))
-    )
+    sides = where, expected, actual
+    differences = [*_model_differences(*sides), *_data_differences(*sides)]
+    return Verdict(Level.MONTE_CARLO, differences or list(_draw_differences(*sides)))
 
 
 def adopt(value: Any, expected: Any) -> None:
