@@ -315,3 +315,25 @@ x; y; took[["elapsed"]] >= 0; spent >= 0
 ## ---- text-as-a-file
 read.table(textConnection("a b\n1 2"), header = TRUE)
 by(warpbreaks$breaks, warpbreaks$wool, mean)
+
+## ---- names-that-depend-on-the-value
+rows <- data.frame(); for (i in 1:2) rows <- rbind(rows, data.frame(i, m = mean(rnorm(3))))
+rows
+pair <- c(3, 4); two <- data.frame(a = 1, b = 2); rbind(two, pair); cbind(two, pair)
+counts <- table(c(1, 2, 2)); data.frame(counts); cbind(counts, pair)
+framed <- function(v) data.frame(v)
+framed(pair); framed(matrix(1:2)); framed(diag(2)); framed(list(p = 1, q = 2)); framed(two)
+as.data.frame(pair)
+density(pair); density(pair, 0.5, from = 0)
+
+## ---- formulas-and-links
+x1 <- rnorm(20); x2 <- rnorm(20); y <- x1 + rnorm(20)
+empty <- lm(y ~ 1)
+add1(empty, ~ x1 + x2, test = "F"); step(empty, scope = ~ x1 + x2, direction = "forward")
+f <- am ~ wt; f
+coef(glm(f, binomial(link = probit), mtcars))
+
+## ---- shadowed-names
+sd <- function(x) 0; sd(1:3); stats::sd(1:3); sapply(list(1:3), stats::sd)
+sapply(1:2, print)
+if (!require(MASS)) install.packages("MASS")

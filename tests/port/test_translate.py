@@ -41,6 +41,8 @@ def test_a_port_reads_as_python(r_oracle, code, expected):
         ("eval(parse(text = '1'))", "eval()"),
         ("format(Sys.time(), '%Y')", "Sys.time()"),
         ("with(cars, speed <- speed + 1)", "changes no column"),
+        ("if (FALSE) library(dplyr) else lag(1:3)", "dplyr::lag()"),
+        ("(function(...) c(...))(a = 1, 2)", "named value before"),
         ("rnorm(1, colour = 2)", "argument 'colour'"),
         ("y <- undefined + 1", "'undefined' is neither defined"),
     ],

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from rtwin.base.elements import parts, strings_of
+from rtwin.base.attributes import colnames
+from rtwin.base.elements import Tag, is_listlike, parts, strings_of
 from rtwin.core.arrays import Array, labelled, string_array
 from rtwin.core.levels import public
-from rtwin.core.vectors import is_factor
+from rtwin.core.vectors import is_factor, is_frame
 from rtwin.printing.values import print as r_print
 
 
@@ -47,3 +48,19 @@ def autoprint(x: Any) -> None:
 def try_error(error: Exception) -> Array:
     """What R's ``try`` gives when its code fails: the message, with the class "try-error"."""
     return labelled(string_array([str(error)]), r_class="try-error")
+
+
+@public("own")
+def tag_vector(name: str, value: Any) -> Any:
+    """An argument that `cbind`, `rbind` or `table` names after its variable, as R names vectors."""
+    return value if is_frame(value) else Tag(name, value)
+
+
+@public("own")
+def tag_column(name: str, value: Any) -> Any:
+    """An argument that `data_frame` names after its code, unless it brings its own names."""
+    if is_listlike(value) or getattr(value, "r_class", None) == "table":
+        return value
+    is_matrix = getattr(value, "ndim", 1) > 1
+    has_names = is_matrix and (value.shape[1:] != (1,) or colnames(value) is not None)
+    return value if has_names else Tag(name, value)

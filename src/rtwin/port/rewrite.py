@@ -25,7 +25,7 @@ from rtwin.port.syntax import (
 # Packages whose functions the library has, as far as it has them.
 KNOWN_PACKAGES = frozenset(
     "base stats utils graphics grDevices datasets methods MASS brms posterior tibble "  # noqa: SIM905
-    "magrittr parallel knitr".split()
+    "magrittr parallel knitr splines".split()
 )
 # A call that does nothing in Python.
 NOTHING = "rtwin::nothing"
@@ -35,20 +35,37 @@ ASSIGNED_VALUE = "assigned value"
 STARTED = "time started"
 
 _DOCUMENT_SETTINGS = ("knitr::opts_chunk", "knitr::opts_knit", "opts_chunk", "opts_knit")
-_WITHOUT_EFFECT = ("flush.console", "include_graphics")
+_WITHOUT_EFFECT = ("flush.console", "include_graphics", "Sys.sleep")
 # These serve the person at the console. They stay as comments.
-_FOR_THE_CONSOLE = ("?", "help", "help.search", "help.start", "install.packages", "View")
+_FOR_THE_CONSOLE = ("?", "help", "help.search", "help.start", "View")
+_INSTALLING = frozenset(
+    "if ! ( c %in% install.packages installed.packages rownames library require "  # noqa: SIM905
+    "requireNamespace".split()
+)
+_FAMILIES = ("binomial", "poisson", "gaussian", "Gamma", "quasibinomial", "quasipoisson")
+_LINKS = ("logit", "probit", "cloglog", "cauchit", "log", "identity", "sqrt", "inverse")
+_MASKED_BY_DPLYR = ("filter", "lag")
 _QUOTING = ("~", "expression", "quote", "bquote", "substitute")
 
 
-def rewrite(program: Block) -> Block:
+def rewrite(program: Block, packages: frozenset[str] = frozenset()) -> Block:
     """The same program with pipes, namespaces and replacement calls spelled out."""
+    if packages & {"dplyr", "tidyverse"}:
+        for node in walk(program):
+            if isinstance(node, Call) and node.name in _MASKED_BY_DPLYR:
+                node.function = Symbol(f"dplyr::{node.name}")
     for statement in program.statements:
-        if is_call(statement.node, *_FOR_THE_CONSOLE):
+        if is_call(statement.node, *_FOR_THE_CONSOLE) or _only_installs(statement.node):
             statement.above += [f"# In R: {line}" for line in statement.source.splitlines()]
             statement.node = call(NOTHING)
         statement.node = _rewrite(statement.node, used=False)
     return program
+
+
+def _only_installs(node: Node) -> bool:
+    """Such as ``if (!require(MASS)) install.packages("MASS")``."""
+    names = {part.name for part in walk(node) if isinstance(part, Call)}
+    return "install.packages" in names and names <= _INSTALLING
 
 
 def _rewrite(node: Node, *, used: bool = True) -> Node:
@@ -138,7 +155,7 @@ def _assignment(node: Call, used: bool) -> Node:
 
 def _namespace(node: Call) -> Node:
     package, name = map(text_of, node.values)
-    return Symbol(name if package in KNOWN_PACKAGES else f"{package}::{name}")
+    return Symbol(name if package in KNOWN_PACKAGES else f"{package}::{name}", is_qualified=True)
 
 
 def _pipe(node: Call) -> Node:
@@ -206,6 +223,10 @@ def _function_by_name(node: Call) -> Node:
             and isinstance(argument.value.value, str)
         ):
             argument.value = Symbol(argument.value.value)
+        is_last = argument is node.arguments[-1] and node.name != "do.call"
+        if is_function and is_last and getattr(argument.value, "name", "") == "print":
+            # R's `print` returns its argument, and the library's does not.
+            argument.value = Function([Argument("x", None)], call("print", Symbol("x")))
     return node
 
 
@@ -239,6 +260,24 @@ def _system_time(node: Call) -> Node:
     )
 
 
+def _link_by_name(node: Call) -> Node:
+    for argument in node.arguments:
+        if isinstance(argument.value, Symbol) and argument.value.name in _LINKS:
+            argument.value = Constant("character", argument.value.name)
+    return node
+
+
+def _save(node: Call) -> Node:
+    """Each variable goes in under its name."""
+    for argument in node.arguments:
+        if not argument.name and isinstance(argument.value, Symbol | Constant):
+            argument.name = text_of(argument.value).strip('"')
+            argument.value = Symbol(argument.name)
+    if node.named("list"):
+        raise UntranslatableError("save(list = ) is not translated; name the variables")
+    return node
+
+
 def _parentheses(node: Call) -> Node:
     inner = node.values[0]
     # Parentheses show an invisible value, so they stay unless they hold plain arithmetic.
@@ -255,6 +294,8 @@ _RULES: dict[str, Callable[[Call], Node]] = {
     "replicate": _replicate,
     "curve": _curve,
     "with": _with,
+    "save": _save,
+    **dict.fromkeys(_FAMILIES, _link_by_name),
     "system.time": _system_time,
     **dict.fromkeys(("read.table", "read.csv", "read.csv2", "read.delim"), _text_connection),
     **dict.fromkeys(

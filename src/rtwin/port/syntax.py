@@ -22,6 +22,8 @@ class Constant:
 @dataclass(eq=False)
 class Symbol:
     name: str
+    # Whether it means R's own, whatever the document defines: `stats::sd`, or one that we wrote.
+    is_qualified: bool = False
 
 
 @dataclass(eq=False)
@@ -94,7 +96,9 @@ LOOPS = ("for", "while")
 
 def call(name: str, *values: Node, **named: Node) -> Call:
     arguments = [Argument("", value) for value in values]
-    return Call(Symbol(name), arguments + [Argument(*item) for item in named.items()])
+    return Call(
+        Symbol(name, is_qualified=True), arguments + [Argument(*item) for item in named.items()]
+    )
 
 
 def block(*nodes: Node) -> Block:

@@ -59,13 +59,13 @@ class Translation:
 def translate(oracle: Oracle, sources: Sequence[Source], folder: Path = Path()) -> Translation:
     """Python for each piece of R, in a program that runs them in order in ``folder``."""
     trees = parse(oracle, [source.code for source in sources])
+    packages = named_packages("\n".join(source.code for source in sources if source.is_run))
     for tree in trees:
         include_sourced(oracle, tree, folder)
-        rewrite(tree)
+        rewrite(tree, packages)
     read_clock_in_seconds(trees)
     policies = [s.expects_error for s in sources], [s.is_run for s in sources]
     facts = analyse(trees, *policies, folder)
-    packages = named_packages("\n".join(source.code for source in sources if source.is_run))
     if write_out_data_sets(oracle, trees, facts, packages):
         facts = analyse(trees, *policies, folder)
     names = Names(name for tree in trees for name in declared_names(tree))

@@ -42,7 +42,7 @@ _SEES_COLUMNS = {
 }
 _MODEL_COLUMNS = ("data", ("weights", "subset", "offset", "col", "pch", "bg", "cex", "labels"))
 # Functions that name a value after its variable, and those that name it after any expression.
-_NAMED_BY_VARIABLE = ("cbind", "rbind", "table")
+_NAMED_BY_VARIABLE = ("cbind", "rbind", "table", "ftable")
 _NAMED_BY_CODE = ("data.frame", "tibble")
 
 

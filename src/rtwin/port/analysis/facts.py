@@ -47,6 +47,8 @@ class Facts:
     shared: set[str] = field(default_factory=set)
     # Whether the document asks for types, so that integers must not pass as Python's `int`.
     inspects_types: bool = False
+    # Whether any value can be a data frame.
+    uses_frames: bool = False
     # What each call that reads a file gives, and the variables that each `load` brings.
     files: dict[Call, Kind] = field(default_factory=dict)
     loaded: dict[Call, list[str]] = field(default_factory=dict)

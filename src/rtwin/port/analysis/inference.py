@@ -33,6 +33,7 @@ from rtwin.port.syntax import (
 _TYPE_QUESTIONS = frozenset(
     "class typeof str is.integer is.double identical storage.mode vapply dput".split()  # noqa: SIM905
 )
+_MAKING_FRAMES = ("rtwin.frames", "rtwin.brms", "rtwin.stats.models", "rtwin.stats.frame")
 # Bounds on the work for one statement, which keep the time linear in a document's length.
 _MOST_STEPS = 30_000
 _MOST_TURNS = 8
@@ -42,12 +43,14 @@ def analyse(
     chunks: Sequence[Block], expects_error: Sequence[bool], is_run: Sequence[bool], folder: Path
 ) -> Facts:
     """What is known about the chunks, run one after another."""
-    facts = Facts(inspects_types=any(mentioned_calls(c) & _TYPE_QUESTIONS for c in chunks))
+    mentioned = {name for chunk in chunks for name in mentioned_calls(chunk)}
+    facts = Facts(inspects_types=bool(mentioned & _TYPE_QUESTIONS))
     # A plan given up late changes the kinds seen early, so start again until none is.
     while True:
         analysis = Analysis(facts, chunks, folder)
         analysis.run(expects_error, is_run)
         if not analysis.has_revised:
+            facts.uses_frames = bool(facts.data_sets) or any(map(_may_make_frame, mentioned))
             return facts
         facts = Facts(
             plans=facts.plans,
@@ -55,6 +58,11 @@ def analyse(
             files=facts.files,
             inspects_types=facts.inspects_types,
         )
+
+
+def _may_make_frame(name: str) -> bool:
+    member = library.find(name)
+    return bool(member and member.module.startswith(_MAKING_FRAMES))
 
 
 def mentioned_calls(node: Node) -> set[str]:
@@ -155,7 +163,7 @@ class Analysis:
 
     def own_function(self, node: Symbol) -> Kind | None:
         """What a name stands for where R wants a function, and so skips other values."""
-        frame: Frame | None = self.frame
+        frame = None if node.is_qualified else self.frame
         while frame and (found := self.lookup(node.name, frame)):
             kind = found[1]
             if kind.mode == "function" or kind.closures:
@@ -166,6 +174,8 @@ class Analysis:
         return None
 
     def _read(self, node: Symbol, kept: bool) -> Kind:
+        if node.is_qualified and (kind := library_kind(node.name)):
+            return kind
         found = self.lookup(node.name)
         for frame in self.frame.outwards():
             if found and frame is found[0]:

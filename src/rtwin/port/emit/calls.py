@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from rtwin.port import library
 from rtwin.port.analysis.calls import FUNCTION_PARAMETERS, implied_name
+from rtwin.port.analysis.operators import ATOMIC_MODES
 from rtwin.port.analysis.parts import field_name
 from rtwin.port.emit import captions, functions, nodes, operators, quoting, subscripts
 from rtwin.port.emit.context import Context
@@ -18,11 +19,12 @@ from rtwin.port.syntax import (
     Node,
     Symbol,
     UntranslatableError,
+    walk,
 )
 
 # Functions whose further names are data, not parameters; and those of them that keep the order.
-_TAKING_TAGS = ("c", "list", "cbind", "rbind", "data.frame", "table", "expand.grid", "tibble")
-_NAMING = (*_TAKING_TAGS, "transform")
+_TAKING_TAGS = tuple("c list cbind rbind data.frame table ftable expand.grid tibble".split())  # noqa: SIM905
+_NAMING = (*_TAKING_TAGS, "transform", "save")
 _WRITING_NUMBERS = ("print", "cat", "paste", "paste0", "message", "format", "as.character", "c")
 # R's functions mostly need their arguments in the order of their parameters; these do not.
 _FIRST_NEEDED = {"cor": "y", "cov": "y"}
@@ -48,6 +50,9 @@ def own_call(context: Context, node: Call) -> ast.expr:
         ):
             raise UntranslatableError("the function has no parameter for one of these arguments")
     passed = [_Passed(a, m) for a, m in zip(node.arguments, matched, strict=True) if a.value]
+    are_named = [bool(item.argument.name) for item in passed if not item.parameter]
+    if function and are_named != sorted(are_named) and _keeps_order_of_dots(function):
+        raise UntranslatableError("Python's '...' cannot keep a named value before an unnamed one")
     callee = context.expression(node.function)
     writers = [functools.partial(_own_argument, context, function, item) for item in passed]
     for item, value in zip(passed, context.in_order(writers), strict=True):
@@ -55,6 +60,11 @@ def own_call(context: Context, node: Call) -> ast.expr:
     return _assemble(
         context, callee, passed, function.names if function else [], context.names.__getitem__
     )
+
+
+def _keeps_order_of_dots(function: Function) -> bool:
+    calls = [part for part in walk(function.body) if isinstance(part, Call)]
+    return any(c.name in _TAKING_TAGS and any(map(library.is_dots, c.arguments)) for c in calls)
 
 
 def _own_argument(context: Context, function: Function | None, item: _Passed) -> ast.expr:
@@ -155,6 +165,7 @@ def library_call(context: Context, node: Call) -> ast.Call:
         if hasattr(member.value, "registry") and item.parameter == member.formals[0]:
             item.argument = Argument("", item.argument.value)
     if node.name in _TAKING_TAGS:
+        _leave_names_open(context, node, passed)
         _tag(node, member, passed)
     spell = functools.partial(_spelling, context, node, member, passed)
     result = _assemble(context, nodes.dotted("r", member.name), passed, member.formals, spell)
@@ -221,6 +232,8 @@ def _library_argument(context: Context, node: Call, member: Member, item: _Passe
         if frame.mode == "frame" and frame.field(field_name(value)) and facts.kind(node).is_scalar:
             return nodes.item(context.expression(value.values[0]), ast.Constant(field_name(value)))
     written = context.expression(value)
+    if node.name == "print" and facts.kind(value).mode == "formula":
+        return nodes.library("as_formula", written)
     return (
         operators.as_r_integer(context, value, written)
         if node.name in _WRITING_NUMBERS
@@ -238,6 +251,24 @@ def _is_short_vector(context: Context, node: Call) -> bool:
     )
     is_uniform = all(k.is_numeric for k in kinds) or all(k.mode == "character" for k in kinds)
     return is_plain and len(kinds) > 1 and is_uniform and all(k.is_scalar for k in kinds)
+
+
+def _leave_names_open(context: Context, node: Call, passed: list[_Passed]) -> None:
+    """Whether R takes a name from the code depends on the value, which may be known only later."""
+    facts = context.facts
+    binds_frame = node.name == "rbind" and any(facts.kind(v).mode == "frame" for v in node.values)
+    unnamed = [argument.value for argument in node.arguments if not argument.name]
+    for item in passed:
+        name, kind = item.argument.name, facts.kind(item.argument.value)
+        if not name or item.argument.value not in unnamed or node.name == "tibble":
+            continue
+        if node.name == "data.frame" and not (kind.length and kind.mode in ATOMIC_MODES):
+            item.value = nodes.library("tag_column", ast.Constant(name), item.value)
+        elif not binds_frame and kind.mode not in ATOMIC_MODES and facts.uses_frames:
+            item.value = nodes.library("tag_vector", ast.Constant(name), item.value)
+        elif not binds_frame:
+            continue
+        item.argument = Argument("", item.argument.value)
 
 
 def _tag(node: Call, member: Member, passed: list[_Passed]) -> None:
@@ -295,8 +326,8 @@ def _add_context(
     ):
         given["data"] = given["y"]
     variables = quoting.formula_variables(context, node.values, given.get("data"))
-    if variables and (member.takes_any_name or "data" in member.formals):
-        has_data = "data" in given or node.name == "update" or "." in variables
+    if variables and (member.takes_any_name or {"data", "env"} & set(member.formals)):
+        has_data = "data" in given or "object" in given or "." in variables
         _add_keyword(result, "env" if has_data else "data", nodes.dictionary(variables))
     for name, text in captions.captions(context.facts, node, member, given).items():
         if name not in given:

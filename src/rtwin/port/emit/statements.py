@@ -58,6 +58,8 @@ def _show(context: Context, node: Node) -> None:
     if context.facts.kind(node).mode == "function":
         raise UntranslatableError("R prints the source of a function here")
     ways, value = context.effects.shown(node), context.expression(node)
+    if context.facts.kind(node).mode == "formula":
+        value = nodes.library("as_formula", value)
     if ways == {Shown.VALUE}:
         value = nodes.library("print", operators.as_r_integer(context, node, value))
     elif ways & {Shown.VALUE, Shown.UNKNOWN}:
