@@ -9,7 +9,7 @@ from typing import Any
 from rtwin.documents import Chunk, Document, Prose, RCode
 from rtwin.documents.model import commented
 from rtwin.oracle import Oracle
-from rtwin.port.rewrite import STARTED
+from rtwin.port.idioms import STARTED
 from rtwin.port.translate import Source, Translation, translate
 from rtwin.verify.plan import front_matter_options
 from rtwin.verify.variables import python_name

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from rtwin.port import library
 from rtwin.port.analysis.facts import Facts
-from rtwin.port.rewrite import NOTHING
+from rtwin.port.idioms import NOTHING
 from rtwin.port.scopes import mentioned_names
 from rtwin.port.syntax import (
     ASSIGNMENTS,

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from rtwin.port.analysis.effects import Shown
 from rtwin.port.emit import calls, functions, nodes, operators, subscripts
 from rtwin.port.emit.context import DROP, RETURN, Context, Gap, Sink
-from rtwin.port.rewrite import NOTHING
+from rtwin.port.idioms import NOTHING
 from rtwin.port.scopes import assigned_names
 from rtwin.port.syntax import (
     Block,
