@@ -8,6 +8,7 @@ import numpy as np
 from rtwin.core.arrays import dimnames_of
 from rtwin.core.files import replacing
 from rtwin.core.pandas_values import column_names, frame_columns, has_automatic_row_names
+from rtwin.core.time_series import Period, is_series
 from rtwin.core.vectors import is_factor, is_frame, typeof
 from rtwin.oracle import Oracle
 
@@ -16,6 +17,7 @@ FOLDER = Path(__file__).resolve().parents[1] / "src" / "rtwin" / "frames" / "dat
 ALMANAC = "The World Almanac and Book of Facts (1975)"
 # The original sources, as R's help pages give them.
 CREDITS = {
+    "AirPassengers": "Box, Jenkins and Reinsel (1976), Time Series Analysis, series G",
     "airquality": "New York State Department of Conservation and National Weather Service (1973)",
     "anscombe": "Anscombe (1973), Graphs in statistical analysis, American Statistician 27",
     "attitude": "Chatterjee and Price (1977), Regression Analysis by Example",
@@ -23,16 +25,21 @@ CREDITS = {
     "ChickWeight": "Crowder and Hand (1990), Analysis of Repeated Measures",
     "chickwts": "Anonymous (1948), Biometrika 35, 214",
     "CO2": "Potvin, Lechowicz and Tardif (1990), Ecology 71",
+    "co2": "Keeling and Whorf, Scripps Institution of Oceanography",
     "esoph": "Breslow and Day (1980), Statistical Methods in Cancer Research, volume 1",
     "faithful": "Härdle (1991), Smoothing Techniques with Implementation in S",
     "HairEyeColor": "Snee (1974), American Statistician 28; split by sex by Friendly (1992)",
     "InsectSprays": "Beall (1942), Biometrika 29",
     "iris": "Anderson (1935); Fisher (1936), Annals of Eugenics 7",
     "islands": ALMANAC,
+    "LakeHuron": "Brockwell and Davis (1991), Time Series and Forecasting Methods",
     "LifeCycleSavings": "Sterling (1977), by way of Belsley, Kuh and Welsch (1980)",
     "longley": "Longley (1967), Journal of the American Statistical Association 62",
+    "lynx": "Brockwell and Davis (1991), Time Series and Forecasting Methods",
     "morley": "Michelson (1882), by way of Stigler (1977), Annals of Statistics 5",
     "mtcars": "Motor Trend (1974), by way of Henderson and Velleman (1981), Biometrics 37",
+    "Nile": "Durbin and Koopman (2001), Time Series Analysis by State Space Methods",
+    "nottem": "Anderson (1976), Time Series Analysis and Forecasting",
     "npk": "An exercise sheet of Imperial College, London",
     "Orange": "Draper and Smith (1998), Applied Regression Analysis",
     "PlantGrowth": "Dobson (1983), An Introduction to Statistical Modelling",
@@ -73,6 +80,7 @@ def record(value):
         "dimnames": [None if axis is None else axis.tolist() for axis in dimnames_of(value)],
         "axis_names": getattr(value, "axis_names", None),
         "class": getattr(value, "r_class", None),
+        **({"tsp": Period.of(value)} if is_series(value) else {}),
         **vector_record(value),
     }
 
@@ -81,5 +89,7 @@ if __name__ == "__main__":
     with Oracle() as reference:
         for name, credit in CREDITS.items():
             content = {"credit": credit, **record(reference.eval("get(name)", name=name))}
-            with replacing(FOLDER / f"{name}.json") as draft:
+            # Some file systems do not tell co2 from CO2.
+            stem = f"{name}_" if name.islower() and name.upper() in CREDITS else name
+            with replacing(FOLDER / f"{stem}.json") as draft:
                 draft.write_text(json.dumps(content, separators=(",", ":")) + "\n", "ascii")

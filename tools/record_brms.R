@@ -3,7 +3,8 @@
 #   Rscript tools/record_brms.R OUTPUT_FOLDER CACHE_FOLDER [NAME ...]
 #
 # Run it from the project's root, in an English locale. Each model takes up to a minute to compile,
-# and is kept in CACHE_FOLDER. Then run it under brms 2.20 for the name old_layout alone.
+# and is kept in CACHE_FOLDER. Then run it for the name old_layout alone under a brms older than
+# 2.21, such as Debian 12's r-cran-brms.
 
 suppressMessages(library(brms))
 source("tests/brms/models.R")

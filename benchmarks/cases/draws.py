@@ -88,6 +88,8 @@ CASES += [
     same("lbeta(w, 2.5)", hea=False),
     same("choose(20, k)", hea=False),
     same("lchoose(20, k)", hea=False),
+    same("pbirthday(n, 1e4 * n)", (23, 1_000_000), hea=False),
+    same("qbirthday(0.5, n)", (365, 1_000_000), hea=False),
     same("sample(x)", (30, 1_000_000)),
     same("sample(k, n, TRUE)", (30, 1_000_000)),
     same("sample(w, n, TRUE, w)", (30, 1_000_000)),

@@ -46,6 +46,7 @@ CASES = [
     same("gl", "3, n"),
     same("interaction", "g, h"),
     same("cut", "x, 5"),
+    shown("kable", "print(knitr::kable(d))", "r.print(r.kable(d))", (30, 5000)),
     *[Case("table", f"table({v})", f"r.table({v}={v})") for v in "skgb"],
     Case("table", "table(z)", "r.table(z=z)", setup="z <- round(x)"),
     Case("table", "table(g, h)", "r.table(g=g, h=h)"),

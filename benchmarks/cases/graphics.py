@@ -72,6 +72,7 @@ CASES = [
     computed(
         "trans3d", "trans3d(x, y, u, p)", setup="p <- diag(4) + 0.01", options={"model": True}
     ),
+    computed("stem", "stem(x)", compare="text"),
     computed("pretty", "pretty(x)"),
     computed("nclass_Sturges", "nclass.Sturges(x)", "nclass_Sturges(x)"),
     computed("nclass_scott", "nclass.scott(x)", "nclass_scott(x)"),

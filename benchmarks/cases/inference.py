@@ -23,7 +23,7 @@ CASES = [
     same("t_test", "x, y"),
     Case("t_test", "t.test(x, y)$p.value", "r.t_test(x, y).p_value"),
     Case("t_test", "t.test(x ~ h, d)$p.value", "r.t_test('x ~ h', d).p_value"),
-    same("oneway_test", "x ~ g, d", "'x ~ g', d", sizes=MEDIUM, options={"tolerance": 1e-10}),
+    same("oneway_test", "x ~ g, d", "'x ~ g', d", sizes=MEDIUM),
     same("var_test", "x, y", sizes=MEDIUM),
     same("bartlett_test", "x, g", sizes=MEDIUM, options={"absolute": 1e-12}),
     same("wilcox_test", "x, y", sizes=MEDIUM),
@@ -34,7 +34,7 @@ CASES = [
     same("cor_test", "x, u, method = 'kendall'", sizes=SMALL),
     same("ks_test", "x, y", sizes=MEDIUM),
     same("ks_test", "x, 'pnorm'", sizes=MEDIUM),
-    same("shapiro_test", "x", sizes=SMALL, options={"tolerance": 1e-9}),
+    same("shapiro_test", "x", sizes=SMALL),
     same("chisq_test", "g, b", "g, b, data_name='g and b'"),
     same("chisq_test", "counts", setup=COUNTS, sizes=SMALL),
     same(
@@ -46,9 +46,18 @@ CASES = [
     ),
     same("mcnemar_test", "square", setup=COUNTS, sizes=SMALL),
     same("fisher_test", "square", setup=COUNTS, sizes=SMALL),
-    same("fisher_test", "counts", setup=COUNTS, sizes=(30, 600), options={"tolerance": 1e-10}),
+    same("fisher_test", "counts", setup=COUNTS, sizes=(30, 600)),
     same("binom_test", "12, n, 0.3"),
     same("prop_test", "square", setup=COUNTS, sizes=SMALL),
+    same("fligner_test", "x, g", sizes=MEDIUM),
+    same("friedman_test", "m", "m, data_name='m'", sizes=MEDIUM),
+    same(
+        "poisson_test", "n, 2, 0.45 * n", "n, 2, 0.45 * n, data_name='n time base: 2'", sizes=SMALL
+    ),
+    *[
+        same(name, "k, m", "k, m, data_name='k out of m'", setup="m <- k + 9", sizes=(4, 30))
+        for name in ("prop_trend_test", "pairwise_prop_test")
+    ],
     same("p_adjust", "u, 'BH'"),
     same("pairwise_t_test", "x, g", sizes=MEDIUM),
     same("pairwise_wilcox_test", "x, g", sizes=MEDIUM),
@@ -56,8 +65,8 @@ CASES = [
         "power_t_test",
         "delta = 3 / sqrt(n), power = 0.8",
         "delta=3 / n**0.5, power=0.8",
-        options={"tolerance": 1e-8},
     ),
+    same("power_prop_test", "n, 0.5, 0.6"),
     same("density", "x", options=WHOLE),
     *[same(f"bw_{rule}", "x") for rule in ("nrd0", "nrd", "SJ", "ucv", "bcv")],
     Case("ecdf", "ecdf(x)(y)", "r.ecdf(x)(y)"),
@@ -81,7 +90,7 @@ CASES = [
         )
         for method in ("BFGS", "L-BFGS-B")
     ],
-    same("optimHess", "c(1, 1), loss", "[1, 1], loss", options={"tolerance": 1e-8}, **LOSS),
+    same("optimHess", "c(1, 1), loss", "[1, 1], loss", **LOSS),
     *[
         same(name, "function(p) loss(c(0, p)), c(-3, 3)", "lambda p: loss([0, p]), [-3, 3]", **LOSS)
         for name in ("optimize", "optimise")

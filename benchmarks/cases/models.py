@@ -4,7 +4,7 @@ MODEL = {"model": True}
 MEDIUM = (30, 100_000)
 SAME = (30, 30)
 # ?qtukey promises only four decimals, and ?ptukey eight.
-TUKEY = {"model": True, "tolerance": 1e-8}
+TUKEY = {"model": True}
 FITS = {
     "lm": ("lm(y ~ x + g, d)", 'r.lm("y ~ x + g", d, data_name="d")'),
     "glm": ("glm(b ~ x + g, binomial, d)", 'r.glm("b ~ x + g", r.binomial, d, data_name="d")'),
@@ -45,6 +45,12 @@ EXTRACTORS = (
 FAMILIES = "gaussian binomial poisson Gamma inverse_gaussian quasi quasibinomial quasipoisson"
 
 CASES = [
+    Case(
+        "lm_fit",
+        "lm.fit(X, y)$coefficients",
+        "r.lm_fit(X, y)['coefficients']",
+        setup="X <- cbind(1, x, u)",
+    ),
     Case("lm", "coef(lm(y ~ x))", 'r.coef(r.lm("y ~ x", {"x": x, "y": y}))', options=MODEL),
     Case("lm", "coef(lm(y ~ x * g + k, d))", 'r.coef(r.lm("y ~ x * g + k", d))', options=MODEL),
     Case("lm", "resid(lm(y ~ x + s, d))", 'r.resid(r.lm("y ~ x + s", d))', options=MODEL),

@@ -93,6 +93,7 @@ from rtwin.base.conversion import as_array as as_array
 from rtwin.base.conversion import as_complex as as_complex
 from rtwin.base.dumping import dput as dput
 from rtwin.base.dumping import deparse as deparse
+from rtwin.base.durations import difftime as difftime
 from rtwin.base.elements import Tag as Tag
 from rtwin.base.equality import identical as identical
 from rtwin.base.equality import all_equal as all_equal
@@ -247,6 +248,7 @@ from rtwin.base.positions import ALL as ALL
 from rtwin.base.products import matmul as matmul
 from rtwin.base.products import crossprod as crossprod
 from rtwin.base.products import tcrossprod as tcrossprod
+from rtwin.base.pseudoinverse import ginv as ginv
 from rtwin.base.qr import qr as qr
 from rtwin.base.qr import qr_Q as qr_Q
 from rtwin.base.qr import qr_R as qr_R
@@ -301,6 +303,7 @@ from rtwin.base.strings import trimws as trimws
 from rtwin.base.strings import startsWith as startsWith
 from rtwin.base.strings import endsWith as endsWith
 from rtwin.base.strings import strrep as strrep
+from rtwin.base.strings import dirname as dirname
 from rtwin.base.strings import basename as basename
 from rtwin.base.strings import sQuote as sQuote
 from rtwin.base.strings import dQuote as dQuote
@@ -466,6 +469,7 @@ from rtwin.distributions.weibull import dweibull as dweibull
 from rtwin.distributions.weibull import pweibull as pweibull
 from rtwin.distributions.weibull import qweibull as qweibull
 from rtwin.distributions.weibull import rweibull as rweibull
+from rtwin.distributions.wishart import rWishart as rWishart
 from rtwin.frames.aggregating import stack as stack
 from rtwin.frames.building import data_frame as data_frame
 from rtwin.frames.building import as_data_frame as as_data_frame
@@ -517,6 +521,7 @@ from rtwin.frames.paths import download_file as download_file
 from rtwin.frames.rds import readRDS as readRDS
 from rtwin.frames.rds import load as load
 from rtwin.frames.rds import saveRDS as saveRDS
+from rtwin.frames.rds import save as save
 from rtwin.frames.reading import read_table as read_table
 from rtwin.frames.reading import read_csv as read_csv
 from rtwin.frames.reading import read_csv2 as read_csv2
@@ -565,6 +570,7 @@ from rtwin.graphics.columns import matlines as matlines
 from rtwin.graphics.columns import matpoints as matpoints
 from rtwin.graphics.columns import panel_smooth as panel_smooth
 from rtwin.graphics.columns import pairs as pairs
+from rtwin.graphics.devices import dev_new as dev_new
 from rtwin.graphics.devices import show as show
 from rtwin.graphics.devices import current_figure as current_figure
 from rtwin.graphics.diagnostics import screeplot as screeplot
@@ -574,8 +580,12 @@ from rtwin.graphics.files import jpeg as jpeg
 from rtwin.graphics.files import pdf as pdf
 from rtwin.graphics.files import svg as svg
 from rtwin.graphics.files import dev_cur as dev_cur
+from rtwin.graphics.files import dev_list as dev_list
 from rtwin.graphics.files import dev_off as dev_off
 from rtwin.graphics.files import graphics_off as graphics_off
+from rtwin.graphics.filled_contours import filled_contour as filled_contour
+from rtwin.graphics.glyphs import symbols as symbols
+from rtwin.graphics.glyphs import sunflowerplot as sunflowerplot
 from rtwin.graphics.histogram import nclass_Sturges as nclass_Sturges
 from rtwin.graphics.histogram import nclass_scott as nclass_scott
 from rtwin.graphics.histogram import nclass_FD as nclass_FD
@@ -588,6 +598,8 @@ from rtwin.graphics.margins import axTicks as axTicks
 from rtwin.graphics.margins import box as box
 from rtwin.graphics.margins import title as title
 from rtwin.graphics.margins import mtext as mtext
+from rtwin.graphics.mass_plots import truehist as truehist
+from rtwin.graphics.mass_plots import boxcox as boxcox
 from rtwin.graphics.palettes import hsv as hsv
 from rtwin.graphics.palettes import hcl as hcl
 from rtwin.graphics.palettes import hcl_colors as hcl_colors
@@ -617,6 +629,8 @@ from rtwin.graphics.scatter import plot as plot
 from rtwin.graphics.scatter import lines as lines
 from rtwin.graphics.scatter import points as points
 from rtwin.graphics.scatter import curve as curve
+from rtwin.graphics.series import plot_ts as plot_ts
+from rtwin.graphics.series import ts_plot as ts_plot
 from rtwin.graphics.stems import stem as stem
 from rtwin.graphics.surfaces import contour as contour
 from rtwin.graphics.surfaces import image as image
@@ -662,6 +676,8 @@ from rtwin.stats.formulas.na_actions import na_exclude as na_exclude
 from rtwin.stats.formulas.na_actions import na_fail as na_fail
 from rtwin.stats.formulas.na_actions import na_pass as na_pass
 from rtwin.stats.formulas.polynomials import poly as poly
+from rtwin.stats.formulas.spline_bases import bs as bs
+from rtwin.stats.formulas.spline_bases import ns as ns
 from rtwin.stats.formulas.tables import formula as formula
 from rtwin.stats.formulas.tables import as_formula as as_formula
 from rtwin.stats.formulas.tables import reformulate as reformulate
@@ -694,7 +710,9 @@ from rtwin.stats.htests.means import oneway_test as oneway_test
 from rtwin.stats.htests.multiple import p_adjust as p_adjust
 from rtwin.stats.htests.multiple import pairwise_t_test as pairwise_t_test
 from rtwin.stats.htests.multiple import pairwise_wilcox_test as pairwise_wilcox_test
+from rtwin.stats.htests.portmanteau import Box_test as Box_test
 from rtwin.stats.htests.power import power_t_test as power_t_test
+from rtwin.stats.htests.power import power_prop_test as power_prop_test
 from rtwin.stats.htests.proportions import binom_test as binom_test
 from rtwin.stats.htests.proportions import prop_test as prop_test
 from rtwin.stats.htests.ranks import fligner_test as fligner_test
@@ -703,11 +721,13 @@ from rtwin.stats.htests.rates import poisson_test as poisson_test
 from rtwin.stats.htests.rates import prop_trend_test as prop_trend_test
 from rtwin.stats.htests.rates import pairwise_prop_test as pairwise_prop_test
 from rtwin.stats.htests.shapiro import shapiro_test as shapiro_test
+from rtwin.stats.htests.stratified import mantelhaen_test as mantelhaen_test
 from rtwin.stats.htests.variances import var_test as var_test
 from rtwin.stats.htests.variances import bartlett_test as bartlett_test
 from rtwin.stats.htests.wilcoxon import wilcox_test as wilcox_test
 from rtwin.stats.htests.wilcoxon import kruskal_test as kruskal_test
 from rtwin.stats.models.components import prcomp as prcomp
+from rtwin.stats.models.distribution_fits import fitdistr as fitdistr
 from rtwin.stats.models.extractors import AIC as AIC
 from rtwin.stats.models.extractors import BIC as BIC
 from rtwin.stats.models.extractors import deviance as deviance
@@ -727,7 +747,13 @@ from rtwin.stats.models.influence import dffits as dffits
 from rtwin.stats.models.influence import dfbeta as dfbeta
 from rtwin.stats.models.influence import lm_influence as lm_influence
 from rtwin.stats.models.influence import dfbetas as dfbetas
+from rtwin.stats.models.influence_table import influence as influence
+from rtwin.stats.models.influence_table import covratio as covratio
+from rtwin.stats.models.influence_table import stdres as stdres
+from rtwin.stats.models.influence_table import studres as studres
+from rtwin.stats.models.influence_table import influence_measures as influence_measures
 from rtwin.stats.models.intervals import confint_default as confint_default
+from rtwin.stats.models.matrix_fits import lm_fit as lm_fit
 from rtwin.stats.models.mean_tables import model_tables as model_tables
 from rtwin.stats.models.nonlinear import nls_control as nls_control
 from rtwin.stats.models.nonlinear import nls as nls
@@ -747,6 +773,9 @@ from rtwin.stats.moments import sd as sd
 from rtwin.stats.moments import cov2cor as cov2cor
 from rtwin.stats.moments import weighted_mean as weighted_mean
 from rtwin.stats.multivariate.centres import kmeans as kmeans
+from rtwin.stats.multivariate.covariances import cov_wt as cov_wt
+from rtwin.stats.multivariate.covariances import princomp as princomp
+from rtwin.stats.multivariate.covariances import loadings as loadings
 from rtwin.stats.multivariate.distances import dist as dist
 from rtwin.stats.multivariate.distances import as_dist as as_dist
 from rtwin.stats.multivariate.distances import mahalanobis as mahalanobis
@@ -756,6 +785,7 @@ from rtwin.stats.multivariate.hierarchies import cutree as cutree
 from rtwin.stats.numerics.brent import optimize as optimize
 from rtwin.stats.numerics.brent import optimise as optimise
 from rtwin.stats.numerics.brent import uniroot as uniroot
+from rtwin.stats.numerics.fourier import fft as fft
 from rtwin.stats.numerics.optim import optim as optim
 from rtwin.stats.numerics.optim import optimHess as optimHess
 from rtwin.stats.numerics.quadrature import integrate as integrate
@@ -764,6 +794,21 @@ from rtwin.stats.quantiles import median as median
 from rtwin.stats.quantiles import IQR as IQR
 from rtwin.stats.quantiles import mad as mad
 from rtwin.stats.quantiles import fivenum as fivenum
+from rtwin.stats.series.building import ts as ts
+from rtwin.stats.series.building import is_ts as is_ts
+from rtwin.stats.series.building import as_ts as as_ts
+from rtwin.stats.series.building import tsp as tsp
+from rtwin.stats.series.building import start as start
+from rtwin.stats.series.building import end as end
+from rtwin.stats.series.building import frequency as frequency
+from rtwin.stats.series.building import deltat as deltat
+from rtwin.stats.series.building import time as time
+from rtwin.stats.series.building import cycle as cycle
+from rtwin.stats.series.building import lag as lag
+from rtwin.stats.series.building import window as window
+from rtwin.stats.series.filters import filter as filter
+from rtwin.stats.series.filters import arima_sim as arima_sim
+from rtwin.stats.series.filters import decompose as decompose
 from rtwin.stats.smoothing.approx import approxfun as approxfun
 from rtwin.stats.smoothing.approx import approx as approx
 from rtwin.stats.smoothing.autocorrelation import acf as acf
@@ -776,9 +821,14 @@ from rtwin.stats.smoothing.bandwidths import bw_ucv as bw_ucv
 from rtwin.stats.smoothing.bandwidths import bw_bcv as bw_bcv
 from rtwin.stats.smoothing.density import density as density
 from rtwin.stats.smoothing.ecdf import ecdf as ecdf
-from rtwin.stats.smoothing.ecdf import knots as knots
+from rtwin.stats.smoothing.kernel_estimates import ksmooth as ksmooth
+from rtwin.stats.smoothing.kernel_estimates import kde2d as kde2d
 from rtwin.stats.smoothing.lowess import lowess as lowess
 from rtwin.stats.smoothing.positions import ppoints as ppoints
 from rtwin.stats.smoothing.positions import jitter as jitter
+from rtwin.stats.smoothing.splines import splinefun as splinefun
+from rtwin.stats.smoothing.splines import spline as spline
+from rtwin.stats.smoothing.steps import stepfun as stepfun
+from rtwin.stats.smoothing.steps import knots as knots
 from rtwin.stats.summary import summary as summary
-__all__ = ['lapply', 'sapply', 'vapply', 'replicate', 'mapply', 'Map', 'simplify2array', 'add', 'subtract', 'multiply', 'negate', 'divide', 'power', 'mod', 'intdiv', 'assign_at', 'assign_element', 'assign_field', 'length', 'lengths', 'set_length', 'names', 'set_names', 'setNames', 'unname', 'dim', 'nrow', 'ncol', 'NROW', 'NCOL', 'set_dim', 'dimnames', 'rownames', 'colnames', 'row_names', 'set_dimnames', 'set_colnames', 'set_rownames', 'set_row_names', 'besselI', 'besselK', 'besselJ', 'besselY', 'cbind', 'rbind', 'sprintf', 'formatC', 'strtoi', 'utf8ToInt', 'intToUtf8', 'proc_time', 'c', 'unlist', 'equal', 'not_equal', 'less', 'less_equal', 'greater', 'greater_equal', 'Conj', 'Arg', 'pi', 'Inf', 'NaN', 'letters', 'LETTERS', 'month_name', 'month_abb', 'Machine', 'each', 'Promise', 'force', 'autoprint', 'try_error', 'tag_vector', 'tag_column', 'vector', 'numeric', 'double', 'integer', 'logical', 'character', 'as_numeric', 'as_double', 'as_integer', 'as_logical', 'as_character', 'as_vector', 'as_array', 'as_complex', 'dput', 'deparse', 'Tag', 'identical', 'all_equal', 'which_max', 'which_min', 'pmax', 'pmin', 'cummax', 'cummin', 'prettyNum', 'noquote', 'Vectorize', 'Reduce', 'Filter', 'do_call', 'Negate', 'identity', 'match_arg', 'sequence', 'arrayInd', 'toeplitz', 'embed', 'at', 'element', 'field', 'typeof', 'mode', 'class_', 'inherits', 'is_null', 'is_numeric', 'is_integer', 'is_double', 'is_logical', 'is_character', 'is_list', 'is_function', 'is_atomic', 'is_matrix', 'is_array', 'is_vector', 'attributes', 'attr', 'set_attr', 'structure', 'set_attributes', 'storage_mode', 'set_storage_mode', 'unclass', 'solve', 'det', 'chol', 'chol2inv', 'backsolve', 'forwardsolve', 'isSymmetric', 'eigen', 'svd', 'norm', 'Position', 'Find', 'modifyList', 'as_list', 'and_', 'or_', 'not_', 'xor', 'and_then', 'or_else', 'condition', 'isTRUE', 'isFALSE', 'which', 'ifelse', 'apply', 'outer', 'kronecker', 'sweep', 'scale', 'match', 'is_in', 'is_element', 'duplicated', 'anyDuplicated', 'unique', 'union', 'intersect', 'setdiff', 'setequal', 'exp', 'expm1', 'log', 'log1p', 'log2', 'log10', 'sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'sinh', 'cosh', 'tanh', 'asinh', 'acosh', 'atanh', 'floor', 'ceiling', 'trunc', 'sqrt', 'sign', 'atan2', 'Re', 'Im', 'Mod', 'zapsmall', 'matrix', 'array', 'as_matrix', 't', 'aperm', 'drop', 'diag', 'set_diag', 'row', 'col', 'lower_tri', 'upper_tri', 'mean', 'is_na', 'anyNA', 'is_nan', 'is_finite', 'is_infinite', 'paste', 'paste0', 'toString', 'file_path', 'cat', 'writeLines', 'polyroot', 'ALL', 'matmul', 'crossprod', 'tcrossprod', 'qr', 'qr_Q', 'qr_R', 'qr_coef', 'qr_solve', 'signif', 'max_col', 'grepl', 'grep', 'sub', 'gsub', 'strsplit', 'regexpr', 'gregexpr', 'regmatches', 'colon', 'seq_len', 'seq_along', 'seq', 'rep', 'rep_len', 'diff', 'append', 'replace', 'rle', 'inverse_rle', 'tabulate', 'findInterval', 'combn', 'strwrap', 'abbreviate', 'stop', 'warning', 'message', 'stopifnot', 'suppressWarnings', 'suppressMessages', 'order', 'sort', 'rev', 'is_unsorted', 'rank', 'nchar', 'nzchar', 'substr', 'substring', 'toupper', 'tolower', 'chartr', 'trimws', 'startsWith', 'endsWith', 'strrep', 'basename', 'sQuote', 'dQuote', 'prod', 'cumsum', 'cumprod', 'rowSums', 'colSums', 'rowMeans', 'colMeans', 'seq_int', 'rep_int', 'sort_list', 'sort_int', 'outer_product', 'kronecker_product', 'getElement', 'set_is_na', 'casefold', 'pp_check', 'conditional_effects', 'loo', 'waic', 'add_criterion', 'loo_compare', 'get_prior', 'default_prior', 'as_draws_df', 'variables', 'get_variables', 'ndraws', 'prior_summary', 'prior_draws', 'nuts_params', 'posterior_summary', 'posterior_interval', 'rhat', 'neff_ratio', 'summarise_draws', 'summarize_draws', 'standata', 'fixef', 'ranef', 'ngrps', 'VarCorr', 'brmsfamily', 'student', 'bernoulli', 'negbinomial', 'lognormal', 'Beta', 'brm', 'bf', 'brmsformula', 'hypothesis', 'mcmc_plot', 'posterior_epred', 'posterior_linpred', 'posterior_predict', 'log_lik', 'bayes_R2', 'set_prior', 'prior', 'prior_string', 'RArray', 'RError', 'RWarning', 'RList', 'NA', 'options', 'getOption', 'dbeta', 'pbeta', 'qbeta', 'rbeta', 'dbinom', 'pbinom', 'qbinom', 'rbinom', 'pbirthday', 'qbirthday', 'dcauchy', 'pcauchy', 'qcauchy', 'rcauchy', 'dchisq', 'pchisq', 'qchisq', 'rchisq', 'dexp', 'pexp', 'qexp', 'rexp', 'df', 'pf', 'qf', 'rf', 'dgamma', 'pgamma', 'qgamma', 'rgamma', 'gamma', 'lgamma', 'factorial', 'lfactorial', 'digamma', 'trigamma', 'beta', 'lbeta', 'choose', 'lchoose', 'dgeom', 'pgeom', 'qgeom', 'rgeom', 'dhyper', 'phyper', 'qhyper', 'rhyper', 'dlnorm', 'plnorm', 'qlnorm', 'rlnorm', 'dlogis', 'plogis', 'qlogis', 'rlogis', 'rmultinom', 'dmultinom', 'mvrnorm', 'dnbinom', 'pnbinom', 'qnbinom', 'rnbinom', 'dnorm', 'pnorm', 'qnorm', 'rnorm', 'dpois', 'ppois', 'qpois', 'rpois', 'dwilcox', 'pwilcox', 'qwilcox', 'rwilcox', 'dsignrank', 'psignrank', 'qsignrank', 'rsignrank', 'dt', 'pt', 'qt', 'rt', 'ptukey', 'qtukey', 'dunif', 'punif', 'qunif', 'runif', 'dweibull', 'pweibull', 'qweibull', 'rweibull', 'stack', 'data_frame', 'as_data_frame', 'expand_grid', 'data', 'cut', 'as_Date', 'Sys_Date', 'weekdays', 'months', 'factor', 'as_factor', 'ordered', 'as_ordered', 'is_factor', 'is_ordered', 'levels', 'nlevels', 'set_levels', 'droplevels', 'relevel', 'reorder', 'gl', 'interaction', 'ftable', 'split', 'unsplit', 'tapply', 'by', 'ave', 'head', 'tail', 'glimpse', 'kable', 'data_matrix', 'rowsum', 'merge', 'make_names', 'make_unique', 'file_exists', 'dir_exists', 'dir_create', 'list_files', 'tempdir', 'tempfile', 'url', 'download_file', 'readRDS', 'load', 'saveRDS', 'read_table', 'read_csv', 'read_csv2', 'read_delim', 'read_delim2', 'scan', 'subset', 'with_', 'transform', 'complete_cases', 'na_omit', 'is_data_frame', 'I', 'table', 'as_table', 'is_table', 'margin_table', 'marginSums', 'prop_table', 'proportions', 'addmargins', 'readLines', 'tibble', 'as_tibble', 'tribble', 'rownames_to_column', 'column_to_rownames', 'write_table', 'write_csv', 'write_csv2', 'barplot', 'dotchart', 'pie', 'boxplot_stats', 'boxplot', 'stripchart', 'rgb', 'gray', 'grey', 'col2rgb', 'adjustcolor', 'colors', 'palette', 'matplot', 'matlines', 'matpoints', 'panel_smooth', 'pairs', 'show', 'current_figure', 'screeplot', 'biplot', 'png', 'jpeg', 'pdf', 'svg', 'dev_cur', 'dev_off', 'graphics_off', 'nclass_Sturges', 'nclass_scott', 'nclass_FD', 'hist', 'legend', 'strwidth', 'strheight', 'axis', 'axTicks', 'box', 'title', 'mtext', 'hsv', 'hcl', 'hcl_colors', 'rainbow', 'heat_colors', 'terrain_colors', 'topo_colors', 'gray_colors', 'colorRampPalette', 'par', 'layout', 'expression', 'bquote', 'as_expression', 'abline', 'segments', 'arrows', 'rect', 'polygon', 'text', 'grid', 'rug', 'qqnorm', 'qqline', 'qqplot', 'plot', 'lines', 'points', 'curve', 'stem', 'contour', 'image', 'trans3d', 'persp', 'mosaicplot', 'interaction_plot', 'pretty', 'plot_new', 'plot_window', 'Dag', 'BayesNet', 'format_pval', 'printCoefmat', 'sample', 'sample_int', 'set_seed', 'RNGkind', 'RNGversion', 'random_seed', 'set_random_seed', 'using_stream', 'nextRNGStream', 'nextRNGSubStream', 'gaussian', 'binomial', 'poisson', 'Gamma', 'inverse_gaussian', 'quasibinomial', 'quasipoisson', 'quasi', 'contr_treatment', 'contr_SAS', 'contr_sum', 'contr_helmert', 'contr_poly', 'contrasts', 'set_contrasts', 'offset', 'na_exclude', 'na_fail', 'na_pass', 'poly', 'formula', 'as_formula', 'reformulate', 'all_vars', 'model_frame', 'model_matrix', 'xtabs', 'aggregate', 'coef', 'coefficients', 'fitted', 'fitted_values', 'residuals', 'resid', 'predict', 'update', 'vcov', 'confint', 'logLik', 'anova', 'nobs', 'simulate', 'chisq_test', 'mcnemar_test', 'cor_test', 'fisher_test', 'ks_test', 't_test', 'oneway_test', 'p_adjust', 'pairwise_t_test', 'pairwise_wilcox_test', 'power_t_test', 'binom_test', 'prop_test', 'fligner_test', 'friedman_test', 'poisson_test', 'prop_trend_test', 'pairwise_prop_test', 'shapiro_test', 'var_test', 'bartlett_test', 'wilcox_test', 'kruskal_test', 'prcomp', 'AIC', 'BIC', 'deviance', 'df_residual', 'sigma', 'weights', 'lm', 'glm_control', 'glm', 'aov', 'hatvalues', 'hat', 'rstandard', 'rstudent', 'cooks_distance', 'dffits', 'dfbeta', 'lm_influence', 'dfbetas', 'confint_default', 'model_tables', 'nls_control', 'nls', 'predict_lm', 'predict_glm', 'extractAIC', 'drop1', 'add1', 'step', 'summary_lm', 'TukeyHSD', 'summary_aov', 'cov', 'cor', 'var', 'sd', 'cov2cor', 'weighted_mean', 'kmeans', 'dist', 'as_dist', 'mahalanobis', 'cmdscale', 'hclust', 'cutree', 'optimize', 'optimise', 'uniroot', 'optim', 'optimHess', 'integrate', 'quantile', 'median', 'IQR', 'mad', 'fivenum', 'approxfun', 'approx', 'acf', 'pacf', 'ccf', 'bw_nrd0', 'bw_nrd', 'bw_SJ', 'bw_ucv', 'bw_bcv', 'density', 'ecdf', 'knots', 'lowess', 'ppoints', 'jitter', 'summary']
+__all__ = ['lapply', 'sapply', 'vapply', 'replicate', 'mapply', 'Map', 'simplify2array', 'add', 'subtract', 'multiply', 'negate', 'divide', 'power', 'mod', 'intdiv', 'assign_at', 'assign_element', 'assign_field', 'length', 'lengths', 'set_length', 'names', 'set_names', 'setNames', 'unname', 'dim', 'nrow', 'ncol', 'NROW', 'NCOL', 'set_dim', 'dimnames', 'rownames', 'colnames', 'row_names', 'set_dimnames', 'set_colnames', 'set_rownames', 'set_row_names', 'besselI', 'besselK', 'besselJ', 'besselY', 'cbind', 'rbind', 'sprintf', 'formatC', 'strtoi', 'utf8ToInt', 'intToUtf8', 'proc_time', 'c', 'unlist', 'equal', 'not_equal', 'less', 'less_equal', 'greater', 'greater_equal', 'Conj', 'Arg', 'pi', 'Inf', 'NaN', 'letters', 'LETTERS', 'month_name', 'month_abb', 'Machine', 'each', 'Promise', 'force', 'autoprint', 'try_error', 'tag_vector', 'tag_column', 'vector', 'numeric', 'double', 'integer', 'logical', 'character', 'as_numeric', 'as_double', 'as_integer', 'as_logical', 'as_character', 'as_vector', 'as_array', 'as_complex', 'dput', 'deparse', 'difftime', 'Tag', 'identical', 'all_equal', 'which_max', 'which_min', 'pmax', 'pmin', 'cummax', 'cummin', 'prettyNum', 'noquote', 'Vectorize', 'Reduce', 'Filter', 'do_call', 'Negate', 'identity', 'match_arg', 'sequence', 'arrayInd', 'toeplitz', 'embed', 'at', 'element', 'field', 'typeof', 'mode', 'class_', 'inherits', 'is_null', 'is_numeric', 'is_integer', 'is_double', 'is_logical', 'is_character', 'is_list', 'is_function', 'is_atomic', 'is_matrix', 'is_array', 'is_vector', 'attributes', 'attr', 'set_attr', 'structure', 'set_attributes', 'storage_mode', 'set_storage_mode', 'unclass', 'solve', 'det', 'chol', 'chol2inv', 'backsolve', 'forwardsolve', 'isSymmetric', 'eigen', 'svd', 'norm', 'Position', 'Find', 'modifyList', 'as_list', 'and_', 'or_', 'not_', 'xor', 'and_then', 'or_else', 'condition', 'isTRUE', 'isFALSE', 'which', 'ifelse', 'apply', 'outer', 'kronecker', 'sweep', 'scale', 'match', 'is_in', 'is_element', 'duplicated', 'anyDuplicated', 'unique', 'union', 'intersect', 'setdiff', 'setequal', 'exp', 'expm1', 'log', 'log1p', 'log2', 'log10', 'sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'sinh', 'cosh', 'tanh', 'asinh', 'acosh', 'atanh', 'floor', 'ceiling', 'trunc', 'sqrt', 'sign', 'atan2', 'Re', 'Im', 'Mod', 'zapsmall', 'matrix', 'array', 'as_matrix', 't', 'aperm', 'drop', 'diag', 'set_diag', 'row', 'col', 'lower_tri', 'upper_tri', 'mean', 'is_na', 'anyNA', 'is_nan', 'is_finite', 'is_infinite', 'paste', 'paste0', 'toString', 'file_path', 'cat', 'writeLines', 'polyroot', 'ALL', 'matmul', 'crossprod', 'tcrossprod', 'ginv', 'qr', 'qr_Q', 'qr_R', 'qr_coef', 'qr_solve', 'signif', 'max_col', 'grepl', 'grep', 'sub', 'gsub', 'strsplit', 'regexpr', 'gregexpr', 'regmatches', 'colon', 'seq_len', 'seq_along', 'seq', 'rep', 'rep_len', 'diff', 'append', 'replace', 'rle', 'inverse_rle', 'tabulate', 'findInterval', 'combn', 'strwrap', 'abbreviate', 'stop', 'warning', 'message', 'stopifnot', 'suppressWarnings', 'suppressMessages', 'order', 'sort', 'rev', 'is_unsorted', 'rank', 'nchar', 'nzchar', 'substr', 'substring', 'toupper', 'tolower', 'chartr', 'trimws', 'startsWith', 'endsWith', 'strrep', 'dirname', 'basename', 'sQuote', 'dQuote', 'prod', 'cumsum', 'cumprod', 'rowSums', 'colSums', 'rowMeans', 'colMeans', 'seq_int', 'rep_int', 'sort_list', 'sort_int', 'outer_product', 'kronecker_product', 'getElement', 'set_is_na', 'casefold', 'pp_check', 'conditional_effects', 'loo', 'waic', 'add_criterion', 'loo_compare', 'get_prior', 'default_prior', 'as_draws_df', 'variables', 'get_variables', 'ndraws', 'prior_summary', 'prior_draws', 'nuts_params', 'posterior_summary', 'posterior_interval', 'rhat', 'neff_ratio', 'summarise_draws', 'summarize_draws', 'standata', 'fixef', 'ranef', 'ngrps', 'VarCorr', 'brmsfamily', 'student', 'bernoulli', 'negbinomial', 'lognormal', 'Beta', 'brm', 'bf', 'brmsformula', 'hypothesis', 'mcmc_plot', 'posterior_epred', 'posterior_linpred', 'posterior_predict', 'log_lik', 'bayes_R2', 'set_prior', 'prior', 'prior_string', 'RArray', 'RError', 'RWarning', 'RList', 'NA', 'options', 'getOption', 'dbeta', 'pbeta', 'qbeta', 'rbeta', 'dbinom', 'pbinom', 'qbinom', 'rbinom', 'pbirthday', 'qbirthday', 'dcauchy', 'pcauchy', 'qcauchy', 'rcauchy', 'dchisq', 'pchisq', 'qchisq', 'rchisq', 'dexp', 'pexp', 'qexp', 'rexp', 'df', 'pf', 'qf', 'rf', 'dgamma', 'pgamma', 'qgamma', 'rgamma', 'gamma', 'lgamma', 'factorial', 'lfactorial', 'digamma', 'trigamma', 'beta', 'lbeta', 'choose', 'lchoose', 'dgeom', 'pgeom', 'qgeom', 'rgeom', 'dhyper', 'phyper', 'qhyper', 'rhyper', 'dlnorm', 'plnorm', 'qlnorm', 'rlnorm', 'dlogis', 'plogis', 'qlogis', 'rlogis', 'rmultinom', 'dmultinom', 'mvrnorm', 'dnbinom', 'pnbinom', 'qnbinom', 'rnbinom', 'dnorm', 'pnorm', 'qnorm', 'rnorm', 'dpois', 'ppois', 'qpois', 'rpois', 'dwilcox', 'pwilcox', 'qwilcox', 'rwilcox', 'dsignrank', 'psignrank', 'qsignrank', 'rsignrank', 'dt', 'pt', 'qt', 'rt', 'ptukey', 'qtukey', 'dunif', 'punif', 'qunif', 'runif', 'dweibull', 'pweibull', 'qweibull', 'rweibull', 'rWishart', 'stack', 'data_frame', 'as_data_frame', 'expand_grid', 'data', 'cut', 'as_Date', 'Sys_Date', 'weekdays', 'months', 'factor', 'as_factor', 'ordered', 'as_ordered', 'is_factor', 'is_ordered', 'levels', 'nlevels', 'set_levels', 'droplevels', 'relevel', 'reorder', 'gl', 'interaction', 'ftable', 'split', 'unsplit', 'tapply', 'by', 'ave', 'head', 'tail', 'glimpse', 'kable', 'data_matrix', 'rowsum', 'merge', 'make_names', 'make_unique', 'file_exists', 'dir_exists', 'dir_create', 'list_files', 'tempdir', 'tempfile', 'url', 'download_file', 'readRDS', 'load', 'saveRDS', 'save', 'read_table', 'read_csv', 'read_csv2', 'read_delim', 'read_delim2', 'scan', 'subset', 'with_', 'transform', 'complete_cases', 'na_omit', 'is_data_frame', 'I', 'table', 'as_table', 'is_table', 'margin_table', 'marginSums', 'prop_table', 'proportions', 'addmargins', 'readLines', 'tibble', 'as_tibble', 'tribble', 'rownames_to_column', 'column_to_rownames', 'write_table', 'write_csv', 'write_csv2', 'barplot', 'dotchart', 'pie', 'boxplot_stats', 'boxplot', 'stripchart', 'rgb', 'gray', 'grey', 'col2rgb', 'adjustcolor', 'colors', 'palette', 'matplot', 'matlines', 'matpoints', 'panel_smooth', 'pairs', 'dev_new', 'show', 'current_figure', 'screeplot', 'biplot', 'png', 'jpeg', 'pdf', 'svg', 'dev_cur', 'dev_list', 'dev_off', 'graphics_off', 'filled_contour', 'symbols', 'sunflowerplot', 'nclass_Sturges', 'nclass_scott', 'nclass_FD', 'hist', 'legend', 'strwidth', 'strheight', 'axis', 'axTicks', 'box', 'title', 'mtext', 'truehist', 'boxcox', 'hsv', 'hcl', 'hcl_colors', 'rainbow', 'heat_colors', 'terrain_colors', 'topo_colors', 'gray_colors', 'colorRampPalette', 'par', 'layout', 'expression', 'bquote', 'as_expression', 'abline', 'segments', 'arrows', 'rect', 'polygon', 'text', 'grid', 'rug', 'qqnorm', 'qqline', 'qqplot', 'plot', 'lines', 'points', 'curve', 'plot_ts', 'ts_plot', 'stem', 'contour', 'image', 'trans3d', 'persp', 'mosaicplot', 'interaction_plot', 'pretty', 'plot_new', 'plot_window', 'Dag', 'BayesNet', 'format_pval', 'printCoefmat', 'sample', 'sample_int', 'set_seed', 'RNGkind', 'RNGversion', 'random_seed', 'set_random_seed', 'using_stream', 'nextRNGStream', 'nextRNGSubStream', 'gaussian', 'binomial', 'poisson', 'Gamma', 'inverse_gaussian', 'quasibinomial', 'quasipoisson', 'quasi', 'contr_treatment', 'contr_SAS', 'contr_sum', 'contr_helmert', 'contr_poly', 'contrasts', 'set_contrasts', 'offset', 'na_exclude', 'na_fail', 'na_pass', 'poly', 'bs', 'ns', 'formula', 'as_formula', 'reformulate', 'all_vars', 'model_frame', 'model_matrix', 'xtabs', 'aggregate', 'coef', 'coefficients', 'fitted', 'fitted_values', 'residuals', 'resid', 'predict', 'update', 'vcov', 'confint', 'logLik', 'anova', 'nobs', 'simulate', 'chisq_test', 'mcnemar_test', 'cor_test', 'fisher_test', 'ks_test', 't_test', 'oneway_test', 'p_adjust', 'pairwise_t_test', 'pairwise_wilcox_test', 'Box_test', 'power_t_test', 'power_prop_test', 'binom_test', 'prop_test', 'fligner_test', 'friedman_test', 'poisson_test', 'prop_trend_test', 'pairwise_prop_test', 'shapiro_test', 'mantelhaen_test', 'var_test', 'bartlett_test', 'wilcox_test', 'kruskal_test', 'prcomp', 'fitdistr', 'AIC', 'BIC', 'deviance', 'df_residual', 'sigma', 'weights', 'lm', 'glm_control', 'glm', 'aov', 'hatvalues', 'hat', 'rstandard', 'rstudent', 'cooks_distance', 'dffits', 'dfbeta', 'lm_influence', 'dfbetas', 'influence', 'covratio', 'stdres', 'studres', 'influence_measures', 'confint_default', 'lm_fit', 'model_tables', 'nls_control', 'nls', 'predict_lm', 'predict_glm', 'extractAIC', 'drop1', 'add1', 'step', 'summary_lm', 'TukeyHSD', 'summary_aov', 'cov', 'cor', 'var', 'sd', 'cov2cor', 'weighted_mean', 'kmeans', 'cov_wt', 'princomp', 'loadings', 'dist', 'as_dist', 'mahalanobis', 'cmdscale', 'hclust', 'cutree', 'optimize', 'optimise', 'uniroot', 'fft', 'optim', 'optimHess', 'integrate', 'quantile', 'median', 'IQR', 'mad', 'fivenum', 'ts', 'is_ts', 'as_ts', 'tsp', 'start', 'end', 'frequency', 'deltat', 'time', 'cycle', 'lag', 'window', 'arima_sim', 'decompose', 'approxfun', 'approx', 'acf', 'pacf', 'ccf', 'bw_nrd0', 'bw_nrd', 'bw_SJ', 'bw_ucv', 'bw_bcv', 'density', 'ecdf', 'ksmooth', 'kde2d', 'lowess', 'ppoints', 'jitter', 'splinefun', 'spline', 'stepfun', 'knots', 'summary']

@@ -18,7 +18,7 @@ def fit():
     return r.brm("reaction ~ days * f + (days | g)", model_data(), seed=1)
 
 
-def test_the_old_layout_is_that_of_brms_2_20():
+def test_the_old_layout_is_that_of_old_brms():
     saved = r.options(brms_version="2.20")
     try:
         for name, text in recording("old_layout")["summaries"].items():

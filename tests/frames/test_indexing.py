@@ -3,6 +3,8 @@
 import pytest
 from support.frames import same
 
+import rtwin as r
+
 INDICES = [
     ("2", "2"),
     ("-1", "-1"),
@@ -116,3 +118,21 @@ def test_a_tibble_neither_drops_nor_keeps_row_names(r_oracle):
 @pytest.mark.parametrize(("r_code", "arguments"), ASSIGNMENTS)
 def test_assignments(r_oracle, r_code, arguments):
     same(r_oracle, f"{{ {r_code}; {r_code.partition('[')[0]} }}", f"r.assign_at({arguments})")
+
+
+@pytest.mark.parametrize(
+    ("code", "part"),
+    [
+        ("cars[1:2, ]", lambda d: r.at(d, range(1, 3), r.ALL)),
+        ("cars[, 1:2]", lambda d: r.at(d, r.ALL, range(1, 3))),
+        ("head(cars, 3)", lambda d: r.head(d, 3)),
+        ("subset(cars, speed < 8)", lambda d: r.subset(d, lambda d: d.speed < 8)),
+        ("cbind(head(cars), z = 1)", lambda d: r.cbind(r.head(d), z=1)),
+        ("rbind(head(cars), head(cars))", lambda d: r.rbind(r.head(d), r.head(d))),
+        ("rbind(head(cars), cars[7, ])", lambda d: r.rbind(r.head(d), r.at(d, 7, r.ALL))),
+        ("na.omit(cars)", r.na_omit),
+        ("unique(head(cars))", lambda d: r.unique(r.head(d))),
+    ],
+)
+def test_picked_rows_keep_their_numbers_as_names(r_oracle, code, part):
+    r_oracle.assert_same(f"rowSums({code})", r.rowSums(part(r.data("cars"))))

@@ -142,3 +142,12 @@ def test_bad_devices(tmp_path):
         r.png(tmp_path / "a.png", 1e6)
     with pytest.raises(r.RError, match="null device"):
         r.dev_off()
+
+
+def test_a_device_is_closed_by_its_number(r_oracle):
+    r_oracle.eval("graphics.off(); pdf(NULL); pdf(NULL); pdf(NULL)")
+    assert r.dev_list() is None
+    for _ in range(3):
+        r.pdf(None)
+    r_oracle.assert_same("dev.off(3)", r.dev_off(3))
+    r_oracle.assert_same("dev.list()", r.dev_list())

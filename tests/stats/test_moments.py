@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 from support.kernel_forms import kernel_form  # noqa: F401
 from support.samples import hard_vectors

@@ -113,6 +113,18 @@ GALLERY = {
     "pie": ("pie(m[1, ])", "pie(m[0, :])"),
     "dotchart": ("dotchart(m[1, ])", "dotchart(m[0, :])"),
     "interaction": ("interaction.plot(g, h, y)", "interaction_plot(g, h, y)"),
+    "dendrogram": (
+        'plot(hclust(dist(x[1:12])), xlab = "")',
+        "plot(hclust(dist(x[:12])))",
+    ),
+    "text of a formula": (
+        "plot(y ~ x, d); text(y ~ x, d, labels = g, pos = 3, subset = x > 0)",
+        'plot("y ~ x", d); text("y ~ x", d, labels=d.g, pos=3, subset="x > 0")',
+    ),
+    "adjusted axes": (
+        "plot.new(); axis(1, padj = -4); axis(2, hadj = 1, padj = 4); axis(4, las = 1, hadj = 2.5)",
+        "plot_new(); axis(1, padj=-4); axis(2, hadj=1, padj=4); axis(4, las=1, hadj=2.5)",
+    ),
     "tukey": ("plot(TukeyHSD(aov(y ~ g, d)))", 'plot(TukeyHSD(aov("y ~ g", d)))'),
     "layout": (
         "layout(matrix(c(1, 1, 2, 3), 2), widths = 2:1); par(oma = c(0, 0, 2, 0))\n"

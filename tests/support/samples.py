@@ -9,7 +9,7 @@ EDGES = [NA, np.nan, np.inf, -np.inf, 0.0, -0.0, 1e308, -1e308, 5e-324]
 
 
 def hard_vectors(seed, count, longest=40, edges=0.15):
-    """Doubles of many lengths, scales and offsets; the share ``edges`` also hold NA and the like."""
+    """Doubles of many lengths, scales and offsets; the share ``edges`` also hold NA or Inf."""
     rng = np.random.default_rng(seed)
     vectors = RList()
     for _ in range(count):

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from rtwin.base.elements import NUMBER_TYPES
+from rtwin.base.durations import is_timed, timed_arithmetic
+from rtwin.base.elements import NUMBER_TYPES, REAL_TYPES
 from rtwin.base.maths import MathLoop
-from rtwin.base.operands import all_are_doubles, by_column, elementwise, frame_like
+from rtwin.base.operands import are_plain, by_column, elementwise, frame_like
 from rtwin.core.arrays import Array, Doubles, labelled, storage_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
@@ -18,11 +19,13 @@ from rtwin.core.missing import NA
 from rtwin.core.primitives import power as c_power
 from rtwin.core.vectors import (
     DOUBLE,
+    INTEGER,
     MAX_INTEGER,
+    QUIET,
+    ZERO,
     Value,
     VectorLike,
     as_array,
-    coerce,
     is_factor,
     is_frame,
     result,
@@ -37,20 +40,21 @@ class _Operator:
         self, symbol: str, on_doubles: Callable[[Array, Array], Array], *, keeps_integers: bool
     ) -> None:
         self._symbol, self._keeps_integers = symbol, keeps_integers
-        self._on_doubles = np.errstate(all="ignore")(on_doubles)
+        self._on_doubles = on_doubles
 
-    def __call__(self, x: VectorLike, y: VectorLike) -> Value:
-        longer = y if type(x) in NUMBER_TYPES else x
-        if type(longer) is np.ndarray and longer.size > 1 and all_are_doubles((x, y), longer.shape):
-            return self._on_doubles(as_array(x), as_array(y))
+    def apply(self, x: VectorLike, y: VectorLike) -> Value:
+        if are_plain(x, y):
+            return self._on_numbers(x, y)
         if is_frame(x) or is_frame(y):
-            return frame_like(x if is_frame(x) else y, by_column(self, x, y))
+            return frame_like(x if is_frame(x) else y, by_column(self.apply, x, y))
         if is_factor(x) or is_factor(y):
             warn(f"‘{self._symbol}’ not meaningful for factors")
             size = max(as_array(x).size, as_array(y).size)
             return result(labelled(np.full(size, NA), storage="logical"))
         if isinstance(x, dict | RList) or isinstance(y, dict | RList):
             raise RError("non-numeric argument to binary operator")
+        if is_timed(x) or is_timed(y):
+            return timed_arithmetic(self._symbol, self.apply, x, y)
         return elementwise(self._on_arrays, x, y, keep_class=True)
 
     def _on_arrays(self, x: Array, y: Array) -> Array:
@@ -58,36 +62,28 @@ class _Operator:
         if "O" in kinds:
             raise RError("non-numeric argument to binary operator")
         if "M" in kinds:
-            return self._on_dates(x, y)
+            return as_array(timed_arithmetic(self._symbol, self.apply, x, y))
         if "c" in kinds:
             if self._symbol in ("%%", "%/%", "^"):
                 raise RError(f"'{self._symbol}' is not implemented for complex numbers")
-            return self._on_doubles(np.asarray(x), np.asarray(y))
-        values = self._on_doubles(np.asarray(x, DOUBLE), np.asarray(y, DOUBLE))
-        if not (self._keeps_integers and _is_whole(x) and _is_whole(y)):
+            return QUIET.copy().run(self._on_doubles, np.asarray(x), np.asarray(y))
+        return self._on_numbers(x, y)
+
+    def _on_numbers(self, x: Any, y: Any) -> Array:
+        left, right = np.asarray(x, DOUBLE), np.asarray(y, DOUBLE)
+        values = QUIET.copy().run(self._on_doubles, left, right)
+        if (left is x or not self._keeps_integers) or not (_is_whole(x) and _is_whole(y)):
             return values
         in_range = np.abs(values) <= MAX_INTEGER
-        if in_range.all():
-            return values.astype(np.int64)
+        if np.count_nonzero(in_range) == in_range.size:
+            return values.astype(INTEGER)
         if np.isfinite(values[~in_range]).any():
             warn("NAs produced by integer overflow")
         return labelled(np.where(in_range, values, NA), storage="integer")
 
-    def _on_dates(self, x: Array, y: Array) -> Array:
-        is_shift = x.dtype.kind != y.dtype.kind and self._symbol in (
-            "+",
-            "-"[: x.dtype.kind == "M"],
-        )
-        if not is_shift:
-            raise RError(
-                f"'{self._symbol}' on these dates is not implemented; use as_numeric first"
-            )
-        days = self._on_doubles(np.asarray(coerce(x, "double")), np.asarray(coerce(y, "double")))
-        return np.floor(days).astype("datetime64[D]")
 
-
-def _is_whole(values: Array) -> bool:
-    return values.dtype.kind in "bi" or storage_of(values) is not None
+def _is_whole(x: Any) -> bool:
+    return type(x) not in NUMBER_TYPES and (x.dtype.kind in "bi" or storage_of(x) is not None)
 
 
 def _power_loop(x: Doubles, y: Doubles, out: Doubles) -> None:
@@ -95,21 +91,19 @@ def _power_loop(x: Doubles, y: Doubles, out: Doubles) -> None:
         out[i] = c_power(x[i], y[i])
 
 
-_POWERS = MathLoop(_power_loop, math.pow)
+_POWERS = MathLoop(_power_loop, math.pow, "SSD")
 
 
 def _powers(x: Array, y: Array) -> Array:
     if y.size == 1 and y.item() == 2:
         return np.asarray(x * x)
-    shape = y.shape if x.shape == (1,) else x.shape
-    base, exponent = (v.ravel() if v.shape == shape else v.repeat(math.prod(shape)) for v in (x, y))
-    out = np.empty(len(base))
-    _POWERS.run(base, exponent, out)
-    if y.size > 1:
-        np.multiply(base, base, out=out, where=exponent == 2)
-    if not (np.isfinite(out).all() and out.all() and np.isfinite(y).all()):
-        _mend_limits(base, exponent, out)
-    return out.reshape(shape)
+    values = _POWERS.of_pairs(x, y)
+    if y.size > 1 and np.count_nonzero(is_square := y == 2):
+        np.multiply(x, x, out=values, where=is_square)
+    is_ordinary = np.count_nonzero(np.isfinite(values * y)) == values.size
+    if not (is_ordinary and np.count_nonzero(values) == values.size):
+        _mend_limits(*np.broadcast_arrays(x, y), values)
+    return values
 
 
 def _mend_limits(base: Array, exponent: Array, out: Array) -> None:
@@ -124,7 +118,7 @@ def _mend_limits(base: Array, exponent: Array, out: Array) -> None:
 def _remainders(x: Array, y: Array) -> Array:
     """``x - floor(x / y) * y`` in long double, as ?Arithmetic describes."""
     quotient = x / y
-    if _are_exact(x) and _are_exact(y):
+    if _are_exact(y) and _are_exact(x):
         return np.asarray(x - np.floor(quotient) * y + 0.0)
     if (np.isfinite(quotient) & (np.abs(quotient) * _LONG_DOUBLE_EPSILON > 1)).any():
         warn("probable complete loss of accuracy in modulus")
@@ -137,6 +131,8 @@ def _remainders(x: Array, y: Array) -> Array:
 
 
 def _are_exact(values: Array) -> bool:
+    if values.size == 1:
+        return bool(values.item().is_integer() and abs(values.item()) < _LARGEST_EXACT)
     return not np.count_nonzero((np.floor(values) != values) | (np.abs(values) >= _LARGEST_EXACT))
 
 
@@ -151,58 +147,69 @@ def _quotients(x: Array, y: Array) -> Array:
     return np.where(np.abs(quotient) * _LONG_DOUBLE_EPSILON <= 1, values, quotient)
 
 
-_ADD = _Operator("+", operator.add, keeps_integers=True)
-_SUBTRACT = _Operator("-", operator.sub, keeps_integers=True)
-_MULTIPLY = _Operator("*", operator.mul, keeps_integers=True)
-_DIVIDE = _Operator("/", operator.truediv, keeps_integers=False)
-_POWER = _Operator("^", _powers, keeps_integers=False)
-_MOD = _Operator("%%", _remainders, keeps_integers=True)
-_INTDIV = _Operator("%/%", _quotients, keeps_integers=True)
-_REALS = NUMBER_TYPES | {np.int64}
+_ADD = _Operator("+", np.add, keeps_integers=True).apply
+_SUBTRACT = _Operator("-", np.subtract, keeps_integers=True).apply
+_MULTIPLY = _Operator("*", np.multiply, keeps_integers=True).apply
+_DIVIDE = _Operator("/", np.divide, keeps_integers=False).apply
+_POWER = _Operator("^", _powers, keeps_integers=False).apply
+_MOD = _Operator("%%", _remainders, keeps_integers=True).apply
+_INTDIV = _Operator("%/%", _quotients, keeps_integers=True).apply
 
 
-def _is_double_pair(x: Any, y: Any) -> bool:
-    """Whether two values are single numbers, and not both of them integers."""
-    return (type(x) in NUMBER_TYPES and type(y) in _REALS) or (
-        type(x) is np.int64 and type(y) in NUMBER_TYPES
-    )
+def _of_scalars(operation: Callable[[float, float], float], x: Any, y: Any) -> Value:
+    """The result for two single numbers; None for anything else, or if integers overflow."""
+    if type(y) not in REAL_TYPES:
+        return None
+    value = operation(float(x), float(y))
+    if type(x) is not np.int64 or type(y) is not np.int64:
+        return value
+    return ZERO + int(value) if abs(value) <= MAX_INTEGER else None
 
 
 @public("bits", "+")
 def add(x: VectorLike, y: VectorLike) -> Value:
     """R's ``x + y``. The shorter is recycled, down the columns of a matrix."""
-    return float(x) + float(y) if _is_double_pair(x, y) else _ADD(x, y)
+    if type(x) in REAL_TYPES and (value := _of_scalars(operator.add, x, y)) is not None:
+        return value
+    return _ADD(x, y)
 
 
 @public("bits", "-")
 def subtract(x: VectorLike, y: VectorLike) -> Value:
     """R's ``x - y``. The shorter is recycled, down the columns of a matrix."""
-    return float(x) - float(y) if _is_double_pair(x, y) else _SUBTRACT(x, y)
+    if type(x) in REAL_TYPES and (value := _of_scalars(operator.sub, x, y)) is not None:
+        return value
+    return _SUBTRACT(x, y)
 
 
 @public("bits", "*")
 def multiply(x: VectorLike, y: VectorLike) -> Value:
     """R's ``x * y``, element by element. The shorter is recycled, down the columns of a matrix."""
-    return float(x) * float(y) if _is_double_pair(x, y) else _MULTIPLY(x, y)
+    if type(x) in REAL_TYPES and (value := _of_scalars(operator.mul, x, y)) is not None:
+        return value
+    return _MULTIPLY(x, y)
 
 
 @public("own")
 def negate(x: VectorLike) -> Value:
     """R's ``-x``, which also takes logicals."""
-    is_plain = type(x) is float or (type(x) is np.ndarray and x.dtype is DOUBLE and x.size > 1)
-    return -x if is_plain else _MULTIPLY(x, np.int64(-1))
+    if type(x) is float or (type(x) is np.ndarray and x.dtype is DOUBLE and x.size > 1):
+        return -x
+    return multiply(x, ZERO - 1)
 
 
 @public("bits", "/")
 def divide(x: VectorLike, y: VectorLike) -> Value:
     """R's ``x / y``. ``r.divide(m, r.rowSums(m))`` divides each row by its sum; 1 / 0 is Inf."""
-    return float(x) / float(y) if type(x) in _REALS and type(y) in _REALS and y else _DIVIDE(x, y)
+    if type(x) in REAL_TYPES and type(y) in REAL_TYPES and y:
+        return float(x) / float(y)
+    return _DIVIDE(x, y)
 
 
 @public("bits", "^")
 def power(x: VectorLike, y: VectorLike) -> Value:
     """R's ``x ^ y``, to the last bit, which NumPy's ``**`` on arrays misses now and then."""
-    if type(x) in _REALS and type(y) in _REALS:
+    if type(x) in REAL_TYPES and type(y) in REAL_TYPES:
         if y == 2:
             return float(x) * float(x)
         try:
@@ -213,23 +220,26 @@ def power(x: VectorLike, y: VectorLike) -> Value:
     return _POWER(x, y)
 
 
-def _are_whole_scalars(x: Any, y: Any) -> bool:
-    if not (type(x) in _REALS and type(y) in _REALS):
+def _are_exact_scalars(x: Any, y: Any) -> bool:
+    """Whether Python's ``%`` and ``//`` give R's answers, as for a whole and positive divisor."""
+    if type(x) not in REAL_TYPES or type(y) not in REAL_TYPES:
         return False
-    return bool(abs(x) < _LARGEST_EXACT and 0 < y < _LARGEST_EXACT and x % 1 == y % 1 == 0)
+    x, y = float(x), float(y)
+    is_exact = x.is_integer() or x > 0
+    return bool(is_exact and abs(x) < _LARGEST_EXACT and 0 < y < _LARGEST_EXACT and y.is_integer())
 
 
 @public("bits", "%%")
 def mod(x: VectorLike, y: VectorLike) -> Value:
     """R's ``x %% y``: the remainder, with the sign of ``y``."""
-    if _are_whole_scalars(x, y):
-        return x % y if type(x) is type(y) is np.int64 else float(x) % float(y)
+    if _are_exact_scalars(x, y):
+        return _of_scalars(operator.mod, x, y)
     return _MOD(x, y)
 
 
 @public("bits", "%/%")
 def intdiv(x: VectorLike, y: VectorLike) -> Value:
     """R's ``x %/% y``: the quotient, rounded down."""
-    if _are_whole_scalars(x, y):
-        return x // y if type(x) is type(y) is np.int64 else float(x) // float(y) + 0.0
+    if _are_exact_scalars(x, y):
+        return _of_scalars(operator.floordiv, x + 0, y)
     return _INTDIV(x, y)

@@ -9,6 +9,7 @@ from rtwin.base.elements import dots, factor_codes, is_listlike, refuse, typed
 from rtwin.core.arrays import Array, RArray, dimnames_of, labelled, names_of, storage_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
+from rtwin.core.time_series import is_series, over, shared_period, timed
 from rtwin.core.vectors import (
     DOUBLE,
     Value,
@@ -99,6 +100,10 @@ def _bind(name: str, values: tuple[Any, ...], named: dict[str, Any], deparse_lev
             return rows.T if along else rows
     items, tags = dots(values, named)
     if not any(map(is_frame, items)):
+        if along and (series := list(filter(is_series, items))):
+            period = shared_period(series, union=True)
+            items = [over(item, period) if is_series(item) else item for item in items]
+            return timed(_bound(items, tags, along), period)
         return _bound(items, tags, along)
     options = {option: named.pop(option) for option in _FRAME_OPTIONS if option in named}
     return frame_method(name)(*dots(values, named), **options)

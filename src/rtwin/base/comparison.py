@@ -1,31 +1,34 @@
 """R's comparisons: they recycle, give NA for NA, and order strings as a dictionary does."""
 
-import math
 import operator
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from rtwin.base.attributes import relabelled
+from rtwin.base.attributes import length, relabelled
 from rtwin.base.combining import combine, concatenated
+from rtwin.base.deparsing import item_strings
 from rtwin.base.elements import (
-    NUMBER_TYPES,
+    REAL_TYPES,
+    TRUTH_TYPES,
     categorical,
     factor_codes,
     is_listlike,
     level_strings,
     parts,
     reshaped,
+    shaped_as_list,
 )
 from rtwin.base.matching import match
-from rtwin.base.operands import by_column, elementwise
+from rtwin.base.operands import are_plain, by_column, elementwise
 from rtwin.base.sorting import string_ranks
-from rtwin.core.arrays import Array
+from rtwin.core.arrays import OBJECT, Array, are_strings, string_array
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
-from rtwin.core.missing import NA, missing
+from rtwin.core.missing import NA, has_nan, missing
 from rtwin.core.vectors import (
+    DOUBLE,
     Value,
     VectorLike,
     as_array,
@@ -33,33 +36,32 @@ from rtwin.core.vectors import (
     coerce,
     is_factor,
     is_frame,
+    typeof,
     with_na,
 )
 
-_REALS = NUMBER_TYPES | {np.int64, bool, np.bool_}
+_SINGLE_TYPES = REAL_TYPES | TRUTH_TYPES
 
 
 class _Comparison:
     def __init__(self, symbol: str, test: Callable[[Any, Any], Any]) -> None:
         self._symbol, self._test, self._is_order = symbol, test, symbol not in ("==", "!=")
 
-    def __call__(self, x: VectorLike, y: VectorLike) -> Value:
-        if type(y) in _REALS and y == y:
-            if type(x) in _REALS:
-                return bool(self._test(x, y)) if x == x else NA
-            if _is_complete(x):
-                return self._test(x, y)
-        if _is_complete(x) and _is_complete(y) and x.shape == y.shape:
-            return self._test(x, y)
-        if type(x) is type(y) is str and not self._is_order:
+    def apply(self, x: VectorLike, y: VectorLike) -> Value:
+        if type(x) in _SINGLE_TYPES and type(y) in _SINGLE_TYPES:
+            return bool(self._test(x, y)) if x == x and y == y else NA
+        if are_plain(x, y) and _is_complete(x) and _is_complete(y):
+            # NumPy is slow to work out the type of a bare number.
+            return self._test(np.asarray(x), np.asarray(y))
+        if type(y) is str and not self._is_order and (type(x) is str or _is_text(x)):
             return self._test(x, y)
         if hasattr(type(x), "is_below") or hasattr(type(y), "is_below"):
             return self._test(x, y)  # a draw that an exact query has left undecided
         if is_frame(x) or is_frame(y):
-            return cells_of_frame(x if is_frame(x) else y, by_column(self, x, y))
+            return cells_of_frame(x if is_frame(x) else y, by_column(self.apply, x, y))
         if is_factor(x) or is_factor(y):
             return self._on_factors(x, y)
-        return elementwise(self._on_arrays, _atomic(x), _atomic(y), keep_class=False)
+        return elementwise(self._on_arrays, _atomic(x, y), _atomic(y, x), keep_class=False)
 
     def _on_arrays(self, x: Array, y: Array) -> Array:
         kinds = x.dtype.kind + y.dtype.kind
@@ -84,7 +86,7 @@ class _Comparison:
         levels = level_strings(factors[0])
         if self._is_order and not all(factor.ordered for factor in factors):
             warn(f"‘{self._symbol}’ not meaningful for factors")
-            return self(np.full(max(np.size(x), np.size(y)), NA), 0)
+            return self.apply(np.full(max(np.size(x), np.size(y)), NA), 0)
         if len(factors) == 2:
             arrange: Any = list if self._is_order else set
             if arrange(levels) != arrange(level_strings(factors[1])):
@@ -97,25 +99,33 @@ class _Comparison:
             vector = as_vector(value)
             return with_na(as_vector(match(vector, levels, unknown)), missing(vector))
 
-        return self(codes(x), codes(y))
+        return self.apply(codes(x), codes(y))
 
 
 def _is_complete(x: Any) -> bool:
-    """Whether a value is a plain array of several numbers, none of them NA."""
-    if not (type(x) is np.ndarray and x.size > 1 and x.dtype.kind in "fib"):
-        return False
-    # NumPy's `argmax` gives the first NaN, if there is one.
-    return x.dtype.kind != "f" or not math.isnan(x.item(x.argmax()))
+    """Whether a number or a plain array is free of NA."""
+    if type(x) is not np.ndarray:
+        return bool(x == x)
+    return x.dtype is not DOUBLE or not has_nan(x)
 
 
-def _atomic(x: Any) -> Any:
+def _is_text(x: Any) -> bool:
+    """Whether a value is a plain vector of several strings, none of them NA."""
+    is_vector = type(x) is np.ndarray and x.dtype is OBJECT and x.ndim == 1 and len(x) > 1
+    return is_vector and are_strings(x.tolist())
+
+
+def _atomic(x: Any, other: Any) -> Any:
+    """A list as a vector to compare with ``other``. An empty item is NA, or as text its code."""
     if not is_listlike(x):
         return x
-    items, names = parts(x)
-    vector = combine(items, names)
-    if is_listlike(vector) or as_array(vector).size != len(items):
+    items = parts(x)[0]
+    if any(item is None or is_listlike(item) or length(item) > 1 for item in items):
         raise RError("comparison of these types is not implemented")
-    return vector
+    if not is_listlike(other) and typeof(as_array(other)) == "character":
+        return shaped_as_list(x, string_array(item_strings(x)))
+    filled = [item if length(item) else NA for item in items]
+    return shaped_as_list(x, as_vector(combine(filled, None, use_names=False)))
 
 
 def cells_of_frame(frame: Any, columns: list[Any]) -> Array:
@@ -127,9 +137,10 @@ def cells_of_frame(frame: Any, columns: list[Any]) -> Array:
     return relabelled(reshaped(cells, frame.shape), (rows, map(str, frame.columns)))
 
 
-_EQUAL, _NOT_EQUAL = _Comparison("==", operator.eq), _Comparison("!=", operator.ne)
-_LESS, _LESS_EQUAL = _Comparison("<", operator.lt), _Comparison("<=", operator.le)
-_GREATER, _GREATER_EQUAL = _Comparison(">", operator.gt), _Comparison(">=", operator.ge)
+_EQUAL, _NOT_EQUAL = _Comparison("==", operator.eq).apply, _Comparison("!=", operator.ne).apply
+_LESS, _LESS_EQUAL = _Comparison("<", operator.lt).apply, _Comparison("<=", operator.le).apply
+_GREATER = _Comparison(">", operator.gt).apply
+_GREATER_EQUAL = _Comparison(">=", operator.ge).apply
 
 
 @public("bits", "==")

@@ -1,20 +1,42 @@
 """One view of the elements of any value: a vector, a list, a factor, a data frame or a result."""
 
 import dataclasses
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
-from rtwin.core.arrays import Array, Integers, RArray, labelled, names_of, storage_of
+from rtwin.core.arrays import (
+    OBJECT,
+    Array,
+    Integers,
+    RArray,
+    are_strings,
+    labelled,
+    named,
+    names_of,
+    storage_of,
+    with_attributes_of,
+)
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
-from rtwin.core.lists import is_list, list_parts, make_list
+from rtwin.core.lists import (
+    ListArray,
+    NamedList,
+    RList,
+    is_list,
+    list_array,
+    list_parts,
+    make_list,
+    numbered,
+)
 from rtwin.core.missing import NA, is_na_scalar
 from rtwin.core.results import RResult
 from rtwin.core.vectors import (
+    ONE,
     Value,
     VectorLike,
+    as_array,
     as_vector,
     coerce,
     is_factor,
@@ -28,6 +50,9 @@ from rtwin.core.vectors import (
 NA_NAME = "<NA>"
 SCALAR_TYPES = frozenset({float, int, bool, str, np.float64, np.int64, np.bool_})
 NUMBER_TYPES = frozenset({float, int, np.float64})
+REAL_TYPES = NUMBER_TYPES | {np.int64}
+TRUTH_TYPES = frozenset({bool, np.bool_})
+DICT_TYPES = frozenset({dict, NamedList})
 _ATOMIC_TYPES = SCALAR_TYPES | {np.ndarray, RArray, range, type(None)}
 
 
@@ -45,6 +70,8 @@ class Tag:
 
 def dots(values: Sequence[Any], named: dict[str, Any]) -> tuple[list[Any], list[str]]:
     """R's ``...``: the values in order, and their names, empty where they have none."""
+    if Tag not in map(type, values):
+        return [*values, *named.values()], [*[""] * len(values), *named]
     names = [v.name if type(v) is Tag else "" for v in values]
     items = [v.value if type(v) is Tag else v for v in values]
     return [*items, *named.values()], [*names, *named]
@@ -67,8 +94,9 @@ def categorical(x: Any) -> Any:
 
 def factor_codes(x: Any) -> Array:
     """A factor as R's integers, which count from 1."""
-    codes = categorical(x).codes.astype(np.int64) + 1
-    return codes if codes.all() else with_na(codes, codes == 0)
+    codes: Array = categorical(x).codes.astype(np.int64)
+    codes += ONE
+    return codes if np.count_nonzero(codes) == len(codes) else with_na(codes, codes == 0)
 
 
 def level_strings(x: Any) -> Array:
@@ -95,7 +123,9 @@ def scalars(values: Array) -> Sequence[Any]:
 
 def parts(x: Any) -> tuple[Sequence[Any], list[str] | None]:
     """The items and names that R's ``as.list`` finds in any value."""
-    if isinstance(x, range):
+    if type(x) is range:
+        return x, None
+    if type(x) is RList and not x.names:
         return x, None
     if is_listlike(x):
         if is_frame(x):
@@ -118,7 +148,9 @@ def fresh(x: Any) -> Value:
     if type(x) in SCALAR_TYPES:
         return x
     if isinstance(x, np.ndarray):
-        return result(x.copy("K"))
+        return x.copy("K") if x.size > 1 else result(x.copy("K"))
+    if type(x) is ListArray:
+        return list_array(x, x.layout)
     if is_list(x):
         return make_list(*list_parts(x))
     if is_frame(x) or is_factor(x):
@@ -158,6 +190,36 @@ def take_vector(vector: Array, positions: Integers, *, gaps: bool = False) -> Ar
     )
 
 
+def layout_of(x: Any, start: int = 0) -> Array:
+    """The positions of any value's elements, counted from ``start``, in its shape with its names."""
+    if isinstance(x, ListArray | np.ndarray):
+        return numbered(x.layout if isinstance(x, ListArray) else x, start)
+    items, names = parts(x)
+    return named(np.arange(start, start + len(items)), names)
+
+
+def arranged(items: Sequence[Any], layout: VectorLike) -> Value:
+    """A list of the items at the positions in ``layout``, in its shape with its names; NA is NULL."""
+    layout = as_array(layout)
+    chosen = [items[int(i)] if i == i else None for i in layout.ravel("F").tolist()]
+    if layout.ndim > 1:
+        return list_array(chosen, layout)
+    names = names_of(layout)
+    return new_list(chosen, None if names is None else names.tolist())
+
+
+def rearranged(move: Callable[..., Value], x: Any, *arguments: Any, **options: Any) -> Value:
+    """A list after ``move``, a function that picks or moves the cells of an array."""
+    return arranged(parts(x)[0], move(layout_of(x), *arguments, **options))
+
+
+def shaped_as_list(x: Any, cells: Array) -> Array:
+    """One cell for each item of a list, with its shape and names."""
+    if isinstance(x, ListArray):
+        return with_attributes_of(x.layout, reshaped(cells, x.shape))
+    return named(cells, parts(x)[1])
+
+
 def resized(vector: Array, length: int) -> Array:
     """A vector without names, cut to ``length`` or padded with zeros."""
     values = np.zeros(length, vector.dtype)
@@ -167,11 +229,15 @@ def resized(vector: Array, length: int) -> Array:
 
 def new_list(items: Iterable[Any], names: Iterable[Any] | None) -> Value:
     """R's list, where a name may be NA."""
-    return make_list(items, names and [n if isinstance(n, str) else NA_NAME for n in names])
+    return make_list(
+        items, [n if isinstance(n, str) else NA_NAME for n in names] if names else None
+    )
 
 
 def reshaped(values: Array, shape: Sequence[int]) -> Array:
     """The same elements, read down the columns, in another shape and without names."""
+    if type(values) is np.ndarray:
+        return values.reshape(shape, order="F")
     return labelled(np.asarray(values).reshape(shape, order="F"), storage=storage_of(values))
 
 
@@ -190,7 +256,11 @@ def strings_of(x: VectorLike) -> list[Any]:
     """The elements of an atomic value as ``str`` or NA."""
     if type(x) is str:
         return [x]
-    strings: list[Any] = coerce(as_vector(x), "character").tolist()
+    if type(x) is np.ndarray and x.dtype is OBJECT and x.ndim == 1:
+        strings: list[Any] = x.tolist()
+        if are_strings(strings):
+            return strings
+    strings = coerce(as_vector(x), "character").tolist()
     return strings
 
 

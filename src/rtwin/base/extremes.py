@@ -16,14 +16,15 @@ from rtwin.base.elements import (
     reshaped,
     typed,
 )
-from rtwin.base.operands import all_are_doubles
+from rtwin.base.operands import are_plain
 from rtwin.base.sorting import string_ranks
 from rtwin.core.arrays import Array, named, names_of, with_attributes_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
-from rtwin.core.missing import NA, missing, na_only
+from rtwin.core.missing import NA, has_nan, missing, na_only
 from rtwin.core.vectors import (
     DOUBLE,
+    ZERO,
     Value,
     VectorLike,
     as_array,
@@ -32,6 +33,7 @@ from rtwin.core.vectors import (
     common_type,
     is_factor,
     is_frame,
+    is_plain,
     recycled,
     result,
     typeof,
@@ -50,14 +52,22 @@ def _pooled(values: tuple[Any, ...]) -> Array:
     return vectors[0] if len(vectors) == 1 else concatenated(vectors)
 
 
-def _extreme(values: tuple[Any, ...], na_rm: bool, *, largest: bool) -> Value:
-    if len(values) == 1 and type(x := values[0]) is np.ndarray and x.dtype is DOUBLE and x.size:
+def _extreme(values: tuple[Any, ...], na_rm: bool, largest: bool) -> Value:
+    if len(values) == 1 and is_plain(x := values[0]):
         best = x.item(x.argmax() if largest else x.argmin())
         if best == best:
-            return best
-    elif values and set(map(type, values)) <= NUMBER_TYPES and (total := sum(values)) == total:
-        return float(builtins.max(values) if largest else builtins.min(values))
-    if values and all(is_factor(value) and categorical(value).ordered for value in values):
+            return best if type(best) is float else ZERO + best
+    for value in values:
+        if type(value) not in NUMBER_TYPES or value != value:
+            break
+    else:
+        if values:
+            return float(builtins.max(values) if largest else builtins.min(values))
+    return _extreme_of_any(values, na_rm, largest)
+
+
+def _extreme_of_any(values: tuple[Any, ...], na_rm: bool, largest: bool) -> Value:
+    if values and is_factor(values[0]) and all(map(_is_ordered, values)):
         factor = combine(values, None)
         return type(factor)(
             [(factor.max if largest else factor.min)(skipna=na_rm)], dtype=factor.dtype
@@ -81,6 +91,10 @@ def _extreme(values: tuple[Any, ...], na_rm: bool, *, largest: bool) -> Value:
     return float(best) if cells.dtype is DOUBLE else best
 
 
+def _is_ordered(value: Any) -> bool:
+    return is_factor(value) and categorical(value).ordered
+
+
 @public("bits")
 def max(*values: VectorLike, na_rm: bool = False) -> Value:
     """The largest of all the elements; NA if there is an NA, unless ``na_rm``."""
@@ -96,12 +110,13 @@ def min(*values: VectorLike, na_rm: bool = False) -> Value:
 @public("bits")
 def range(*values: Any, na_rm: bool = False, finite: bool = False) -> Value:
     """The smallest and the largest of all the elements; ``finite`` leaves out infinities and NA."""
-    values = tuple([unlist(v) if is_listlike(v) and not is_frame(v) else v for v in values])
+    if any(map(is_listlike, values)):
+        values = tuple([unlist(v) if is_listlike(v) and not is_frame(v) else v for v in values])
     if finite:
         cells = _pooled(values)
         values, na_rm = (cells[np.isfinite(cells)] if cells.dtype is DOUBLE else cells,), True
     ends = _extreme(values, na_rm, largest=False), _extreme(values, na_rm, largest=True)
-    if type(ends[0]) is float and ends[0] == ends[0]:
+    if type(ends[0]) in (float, np.int64) and ends[0] == ends[0]:
         return np.array(ends)
     pair = combine(ends, None)
     if is_factor(pair) or ends[0] == ends[0]:
@@ -110,10 +125,10 @@ def range(*values: Any, na_rm: bool = False, finite: bool = False) -> Value:
     return coerce(pair, "integer" if kind == "logical" else kind)
 
 
-def _where_extreme(x: VectorLike, *, largest: bool) -> Value:
-    if type(x) is np.ndarray and x.dtype is DOUBLE and x.ndim == 1 and len(x):
+def _where_extreme(x: VectorLike, largest: bool) -> Value:
+    if is_plain(x) and x.ndim == 1:
         position = x.argmax() if largest else x.argmin()
-        if x.item(position) == x.item(position):
+        if not math.isnan(x.item(position)):
             return position + 1
     vector = as_vector(factor_codes(x) if is_factor(x) else unlist(x) if is_listlike(x) else x)
     numbers, names = np.asarray(coerce(vector, "double")), names_of(vector)
@@ -135,15 +150,20 @@ def which_min(x: VectorLike) -> Value:
     return _where_extreme(x, largest=False)
 
 
-def _parallel(values: tuple[Any, ...], na_rm: bool, *, largest: bool) -> Value:
+def _is_double(x: Any) -> bool:
+    return type(x) in NUMBER_TYPES or (x.dtype is DOUBLE and x.ndim == 1)
+
+
+def _parallel(values: tuple[Any, ...], na_rm: bool, largest: bool) -> Value:
     if not values:
         raise RError("no arguments")
+    if len(values) == 2 and not na_rm and are_plain(*values) and all(map(_is_double, values)):
+        old, new = np.asarray(values[0], DOUBLE), np.asarray(values[1], DOUBLE)
+        wins = new > old if largest else new < old
+        return np.where(wins | np.isnan(new) if has_nan(new) else wins, new, old)
     if any(is_listlike(value) or is_factor(value) for value in values):
         raise RError("pmin and pmax of lists, data frames and factors are not implemented")
     arrays = [as_array(value) for value in values]
-    if len(arrays) == 2 and not na_rm and all_are_doubles(values, arrays[0].shape):
-        old, new = arrays
-        return result(np.where((new > old if largest else new < old) | (new != new), new, old))
     sizes = [array.size for array in arrays]
     size = builtins.max(sizes) if all(sizes) else 0
     if size and any(size % own for own in sizes):
@@ -184,6 +204,10 @@ def pmin(*values: VectorLike, na_rm: bool = False) -> Value:
 
 
 def _running(choose: np.ufunc, x: VectorLike) -> Value:
+    if is_plain(x) and x.dtype is DOUBLE and x.ndim == 1:
+        cells = choose.accumulate(x)
+        if not math.isnan(cells.item(-1)):
+            return cells
     if is_listlike(x) or is_factor(x):
         raise RError("this function needs a vector of numbers")
     vector = as_vector(x)

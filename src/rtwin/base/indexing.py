@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from rtwin.base.dispatch import frame_method
+from rtwin.base.durations import duration, units_of
 from rtwin.base.elements import (
     categorical,
     fresh,
@@ -41,6 +42,7 @@ from rtwin.core.levels import public
 from rtwin.core.lists import RList
 from rtwin.core.missing import NA
 from rtwin.core.results import RResult
+from rtwin.core.time_series import ending_with, is_series
 from rtwin.core.vectors import (
     DOUBLE,
     Value,
@@ -86,7 +88,7 @@ def _from_matrix(x: Array, i: Any, j: Any) -> Value:
 
 
 def _quickly(x: Array, indices: tuple[Any, ...]) -> Value:
-    if len(indices) != x.ndim or x.ndim > 2:
+    if len(indices) != x.ndim or x.ndim > 2 or is_series(x):
         return None
     if x.ndim == 2:
         return _from_matrix(x, *indices)
@@ -126,9 +128,11 @@ def at(x: Any, *indices: Any, drop: bool | None = None) -> Value:
     if not indices or (len(indices) == 1 and is_all(indices[0])):
         return fresh(values)
     if len(indices) == 1:
-        return result(_from_vector(values, indices[0], drop is not False))
+        part = _from_vector(values, indices[0], drop is not False)
+        return duration(part, units) if (units := units_of(values)) else result(part)
     block = _block(values, indices)
-    return result(block if drop is False else without_single_axes(block))
+    block = block if drop is False else without_single_axes(block)
+    return result(ending_with(values, block) if is_all(indices[0]) else block)
 
 
 def _within(chosen: Integers, extent: int) -> tuple[Integers, bool]:

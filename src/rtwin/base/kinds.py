@@ -68,6 +68,8 @@ def _own_classes(x: Any) -> list[str]:
     if is_factor(x):
         return ["ordered"] * bool(categorical(x).ordered) + ["factor"]
     if isinstance(x, RArray) and x.r_class:
+        if x.r_class == "mts":
+            return ["mts", "ts", "matrix", "array"]
         return [x.r_class] + ["table"] * (x.r_class == "summaryDefault")
     return ["Date"] if getattr(getattr(x, "dtype", None), "kind", "") == "M" else []
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from rtwin.base.elements import (
     SCALAR_TYPES,
+    TRUTH_TYPES,
     factor_codes,
     is_listlike,
     reshaped,
@@ -20,6 +21,8 @@ from rtwin.core.levels import public
 from rtwin.core.missing import NA, is_na_scalar, missing
 from rtwin.core.vectors import (
     DOUBLE,
+    LOGICAL,
+    ONE,
     Value,
     VectorLike,
     as_array,
@@ -33,8 +36,6 @@ from rtwin.core.vectors import (
     with_na,
 )
 
-_BOOL = np.dtype(np.bool_)
-
 
 def _truths(values: Array) -> Array:
     """A plain array of booleans, or of 0, 1 and NA."""
@@ -45,13 +46,13 @@ def _truths(values: Array) -> Array:
 
 def _are_plain_truths(x: Any, y: Any) -> bool:
     if type(x) is type(y) is np.ndarray:
-        return x.dtype is y.dtype is _BOOL and x.shape == y.shape and x.size > 1
+        return x.dtype is y.dtype is LOGICAL and x.shape == y.shape and x.size > 1
     return type(x) is type(y) is bool
 
 
 def _both(x: Array, y: Array) -> Array:
     x, y = _truths(x), _truths(y)
-    if x.dtype is y.dtype is _BOOL:
+    if x.dtype is y.dtype is LOGICAL:
         return np.asarray(x & y)
     possible = (x != 0) & (y != 0)
     return with_na(possible, possible & (missing(x) | missing(y)))
@@ -59,7 +60,7 @@ def _both(x: Array, y: Array) -> Array:
 
 def _either(x: Array, y: Array) -> Array:
     x, y = _truths(x), _truths(y)
-    if x.dtype is y.dtype is _BOOL:
+    if x.dtype is y.dtype is LOGICAL:
         return np.asarray(x | y)
     certain = (x == 1) | (y == 1)
     return with_na(certain, ~certain & (missing(x) | missing(y)))
@@ -82,18 +83,18 @@ def not_(x: VectorLike) -> Value:
     """R's ``!x``, which keeps NA."""
     if type(x) is bool:
         return not x
-    if type(x) is np.ndarray and _are_plain_truths(x, x):
+    if type(x) is np.ndarray and x.dtype is LOGICAL and x.size > 1:
         return ~x
     values = as_array(x)
     truths = _truths(values)
-    flipped = ~truths if truths.dtype is _BOOL else with_na(truths == 0, missing(truths))
+    flipped = ~truths if truths.dtype is LOGICAL else with_na(truths == 0, missing(truths))
     return result(with_attributes_of(values, flipped, keep_class=typeof(values) == "logical"))
 
 
 @public("bits")
 def xor(x: VectorLike, y: VectorLike) -> Value:
     """Whether just one of the two is true."""
-    return and_(or_(x, y), not_(and_(x, y)))
+    return x ^ y if _are_plain_truths(x, y) else and_(or_(x, y), not_(and_(x, y)))
 
 
 def _single_truth(x: VectorLike, symbol: str) -> Any:
@@ -128,7 +129,9 @@ def or_else(x: VectorLike, y: Callable[[], VectorLike]) -> Value:
 @public("own")
 def condition(x: VectorLike) -> bool:
     """The test of R's ``if`` and ``while``. It raises for NA, which Python counts as true."""
-    if type(x) is bool or type(x) is np.bool_:
+    if type(x) is bool:
+        return x
+    if type(x) is np.bool_:
         return bool(x)
     values = as_vector(factor_codes(x) if is_factor(x) else x)
     if len(values) != 1:
@@ -144,11 +147,7 @@ def condition(x: VectorLike) -> bool:
 
 
 def _is_exactly(x: Any, truth: bool) -> bool:
-    return (
-        isinstance(x, bool | np.bool_ | np.ndarray)
-        and np.size(x) == 1
-        and np.asarray(x).item() is truth
-    )
+    return isinstance(x, (np.bool_, np.ndarray)) and x.size == 1 and x.item() is truth
 
 
 @public("bits")
@@ -167,15 +166,16 @@ def _finds(wanted: bool, values: tuple[Any, ...], na_rm: bool) -> Value:
     """True if some value is ``wanted``; else NA if some value is NA; else False."""
     is_unknown = False
     for value in values:
-        if type(value) is not np.ndarray or value.dtype is not _BOOL:
+        if type(value) is not np.ndarray or value.dtype is not LOGICAL:
             if is_factor(value):
                 raise RError("'any' and 'all' are not meaningful for factors")
             array = as_array(value)
             if typeof(array) not in ("logical", "integer") and not missing(array).all():
                 warn(f"coercing argument of type '{typeof(array)}' to logical")
             value = np.asarray(coerce(array, "logical"))
-        if value.dtype is _BOOL:
-            if np.count_nonzero(value) != (0 if wanted else value.size):
+        if value.dtype is LOGICAL:
+            # These stop at the first that is wanted.
+            if value.size and value.item(value.argmax() if wanted else value.argmin()) is wanted:
                 return True
         elif (value == wanted).any():
             return True
@@ -200,9 +200,9 @@ def all(*values: VectorLike, na_rm: bool = False) -> Value:
 @public("bits")
 def which(x: VectorLike, arr_ind: bool = False, useNames: bool = True) -> Value:
     """The positions, from 1, where ``x`` is true. ``arr_ind`` gives a matrix's rows and columns."""
-    if type(x) is np.ndarray and x.dtype is _BOOL and x.ndim == 1:
+    if type(x) is np.ndarray and x.dtype is LOGICAL and x.ndim == 1:
         found = x.nonzero()[0]
-        found += 1
+        found += ONE
         return found if len(found) != 1 else found[0]
     values = as_array(x)
     if (typeof(values) != "logical" and not (values.size and missing(values).all())) or x is None:
@@ -227,9 +227,9 @@ def _array_indices(values: Array, found: Array, use_names: bool) -> Array:
 
 
 def _branch(value: VectorLike, size: int, argument: str) -> Array:
+    if value is None:
+        raise RError(f"replacement has length zero: '{argument}' is NULL")
     vector = as_vector(factor_codes(value) if is_factor(value) else value)
-    if len(vector) == 0:
-        raise RError(f"replacement has length zero: '{argument}' is empty")
     vector = coerce(vector, "double") if vector.dtype.kind == "M" else vector
     return recycled(vector, 1 if len(vector) == 1 else size)
 
@@ -241,10 +241,12 @@ def ifelse(test: VectorLike, yes: Any, no: Any) -> Value:
     As in R, a branch that no element takes is not looked at. Pass a function of no arguments for
     one that must not even be computed then, such as one that draws random numbers.
     """
-    is_plain = type(test) is np.ndarray and _are_plain_truths(test, test)
+    is_plain = type(test) is np.ndarray and test.dtype is LOGICAL and test.size > 1
     if is_plain and all_are_doubles((yes, no), test.shape):
-        return np.where(test, yes, no).astype(DOUBLE, copy=False)
-    if type(test) is bool or type(test) is np.bool_:
+        return np.where(test, np.asarray(yes, DOUBLE), np.asarray(no, DOUBLE))
+    if is_plain and type(yes) is type(no) is str:
+        return np.array((no, yes), object).take(test)
+    if type(test) in TRUTH_TYPES:
         chosen = yes if test else no
         chosen = chosen() if callable(chosen) else chosen
         if type(chosen) in SCALAR_TYPES:
@@ -252,7 +254,7 @@ def ifelse(test: VectorLike, yes: Any, no: Any) -> Value:
         yes = no = chosen
     given = as_array(test)
     truths = np.asarray(coerce(given, "logical")).ravel("F")
-    masks = (truths, ~truths) if truths.dtype is _BOOL else (truths == 1, truths == 0)
+    masks = (truths, ~truths) if truths.dtype is LOGICAL else (truths == 1, truths == 0)
     branches = {}
     for argument, mask, value in zip(("yes", "no"), masks, (yes, no), strict=True):
         if np.count_nonzero(mask):
@@ -265,6 +267,6 @@ def ifelse(test: VectorLike, yes: Any, no: Any) -> Value:
     kind = common_type(list(branches.values()))
     options = [np.asarray(coerce(branch, kind)) for branch in branches.values()]
     values = typed(np.where(masks[0], options[0], options[-1]), kind)
-    if truths.dtype is not _BOOL:
+    if truths.dtype is not LOGICAL:
         values = with_na(values, missing(truths))
     return result(with_attributes_of(given, reshaped(values, given.shape)))

@@ -7,26 +7,41 @@ from typing import Any
 
 import numpy as np
 
-from rtwin.base.elements import NUMBER_TYPES
+from rtwin.base.elements import REAL_TYPES
 from rtwin.base.operands import elementwise, mapped
 from rtwin.base.rounding import round as r_round
 from rtwin.core import primitives
 from rtwin.core.arrays import Array, Doubles, labelled, storage_of
 from rtwin.core.conditions import RError, warn
-from rtwin.core.kernels import Entry
+from rtwin.core.direct_entry import DirectEntry
 from rtwin.core.levels import public
+from rtwin.core.missing import has_nan
 from rtwin.core.options import OPTIONS
-from rtwin.core.vectors import DOUBLE, Value, VectorLike, as_array, is_factor, is_frame
+from rtwin.core.vectors import (
+    DOUBLE,
+    QUIET,
+    Value,
+    VectorLike,
+    as_array,
+    is_factor,
+    is_frame,
+    is_plain,
+)
 
-_REALS = NUMBER_TYPES | {np.int64}
 
-
-class MathLoop(Entry[..., None]):
+class MathLoop(DirectEntry):
     """A loop over one of C's functions. Until it is compiled, `math` does the work, if it can."""
 
-    def __init__(self, loop: Callable[..., None], strict: Callable[..., float]) -> None:
-        super().__init__(loop, cost=6e-8)
+    def __init__(self, loop: Callable[..., None], strict: Callable[..., float], signature: str):
+        super().__init__(loop, signature, cost=6e-8)
         self.strict = strict
+
+    def of_pairs(self, x: Array, y: Array) -> Array:
+        """The results for plain doubles of one shape, or where one side is a single number."""
+        shape = y.shape if x.size == 1 and (y.size != 1 or y.ndim > x.ndim) else x.shape
+        out = np.empty(math.prod(shape))
+        self.run(*[v.ravel() if v.size == out.size else v.repeat(out.size) for v in (x, y)], out)
+        return out.reshape(shape)
 
     def interpreted(self, *arguments: Any) -> None:
         *inputs, out = arguments
@@ -39,6 +54,8 @@ class MathLoop(Entry[..., None]):
 
 
 def _numeric(values: Array) -> Array:
+    if type(values) is np.ndarray and values.dtype is DOUBLE:
+        return values
     if values.dtype.kind in "OM":
         raise RError("non-numeric argument to mathematical function")
     if values.dtype.kind == "c":
@@ -47,8 +64,8 @@ def _numeric(values: Array) -> Array:
 
 
 def _check_nans(values: Array, *inputs: Array) -> Array:
-    undefined = np.isnan(values)
-    if np.count_nonzero(undefined):
+    if has_nan(values):
+        undefined = np.isnan(values)
         for given in inputs:
             undefined &= given == given
         if undefined.any():
@@ -67,20 +84,23 @@ class _Function:
                 out[i] = primitive(x[i])
 
         self._strict = strict
-        self.loop = MathLoop(loop, strict)
+        self.loop = MathLoop(loop, strict, "SD")
 
     def quietly(self, values: Array) -> Array:
         numbers = _numeric(values)
-        order: Any = "F" if numbers.flags.f_contiguous else "C"
         out = np.empty(numbers.size)
+        if numbers.ndim == 1:
+            self.loop.run(numbers, out)
+            return out
+        order: Any = "F" if numbers.flags.f_contiguous else "C"
         self.loop.run(numbers.ravel(order), out)
-        return out if numbers.ndim == 1 else out.reshape(numbers.shape, order=order)
+        return out.reshape(numbers.shape, order=order)
 
     def _checked(self, values: Array) -> Array:
         return _check_nans(self.quietly(values), values)
 
-    def __call__(self, x: VectorLike) -> Value:
-        if type(x) in _REALS:
+    def apply(self, x: VectorLike) -> Value:
+        if type(x) in REAL_TYPES:
             try:
                 return self._strict(x)
             except (ValueError, OverflowError):
@@ -89,7 +109,7 @@ class _Function:
 
 
 def _mathematics(operation: Callable[[Array], Array], x: VectorLike) -> Value:
-    if type(x) is np.ndarray and x.dtype is DOUBLE and x.size > 1:
+    if is_plain(x):
         return operation(x)
     if is_factor(x):
         raise RError("this function is not meaningful for factors")
@@ -121,13 +141,13 @@ _ASINH, _ACOSH, _ATANH = (
 @public("bits")
 def exp(x: VectorLike) -> Value:
     """The exponential function."""
-    return _EXP(x)
+    return _EXP.apply(x)
 
 
 @public("bits")
 def expm1(x: VectorLike) -> Value:
     """``exp(x) - 1``, accurate near 0."""
-    return _EXPM1(x)
+    return _EXPM1.apply(x)
 
 
 def _log_to_base(x: Array, base: Array) -> Array:
@@ -143,9 +163,9 @@ def _log_to_base(x: Array, base: Array) -> Array:
 def log(x: VectorLike, base: VectorLike = None) -> Value:
     """The logarithm, natural unless ``base`` is given. A negative gives NaN and a warning."""
     if base is None:
-        return _LOG(x)
-    if type(base) in _REALS and base in (2, 10):
-        return _LOG2(x) if base == 2 else _LOG10(x)
+        return _LOG.apply(x)
+    if type(base) in REAL_TYPES and base in (2, 10):
+        return _LOG2.apply(x) if base == 2 else _LOG10.apply(x)
     if is_frame(x):
         return mapped(lambda column: as_array(log(column, base)), x)
     return elementwise(_log_to_base, x, base, keep_class=True)
@@ -154,97 +174,97 @@ def log(x: VectorLike, base: VectorLike = None) -> Value:
 @public("bits")
 def log1p(x: VectorLike) -> Value:
     """``log(1 + x)``, accurate near 0."""
-    return _LOG1P(x)
+    return _LOG1P.apply(x)
 
 
 @public("bits")
 def log2(x: VectorLike) -> Value:
     """The logarithm to base 2."""
-    return _LOG2(x)
+    return _LOG2.apply(x)
 
 
 @public("bits")
 def log10(x: VectorLike) -> Value:
     """The logarithm to base 10."""
-    return _LOG10(x)
+    return _LOG10.apply(x)
 
 
 @public("bits")
 def sin(x: VectorLike) -> Value:
     """The sine of an angle in radians."""
-    return _SIN(x)
+    return _SIN.apply(x)
 
 
 @public("bits")
 def cos(x: VectorLike) -> Value:
     """The cosine of an angle in radians."""
-    return _COS(x)
+    return _COS.apply(x)
 
 
 @public("bits")
 def tan(x: VectorLike) -> Value:
     """The tangent of an angle in radians."""
-    return _TAN(x)
+    return _TAN.apply(x)
 
 
 @public("bits")
 def asin(x: VectorLike) -> Value:
     """The inverse sine, in radians."""
-    return _ASIN(x)
+    return _ASIN.apply(x)
 
 
 @public("bits")
 def acos(x: VectorLike) -> Value:
     """The inverse cosine, in radians."""
-    return _ACOS(x)
+    return _ACOS.apply(x)
 
 
 @public("bits")
 def atan(x: VectorLike) -> Value:
     """The inverse tangent, in radians."""
-    return _ATAN(x)
+    return _ATAN.apply(x)
 
 
 @public("bits")
 def sinh(x: VectorLike) -> Value:
     """The hyperbolic sine."""
-    return _SINH(x)
+    return _SINH.apply(x)
 
 
 @public("bits")
 def cosh(x: VectorLike) -> Value:
     """The hyperbolic cosine."""
-    return _COSH(x)
+    return _COSH.apply(x)
 
 
 @public("bits")
 def tanh(x: VectorLike) -> Value:
     """The hyperbolic tangent."""
-    return _TANH(x)
+    return _TANH.apply(x)
 
 
 @public("bits")
 def asinh(x: VectorLike) -> Value:
     """The inverse hyperbolic sine."""
-    return _ASINH(x)
+    return _ASINH.apply(x)
 
 
 @public("bits")
 def acosh(x: VectorLike) -> Value:
     """The inverse hyperbolic cosine."""
-    return _ACOSH(x)
+    return _ACOSH.apply(x)
 
 
 @public("bits")
 def atanh(x: VectorLike) -> Value:
     """The inverse hyperbolic tangent, which is Fisher's z of a correlation."""
-    return _ATANH(x)
+    return _ATANH.apply(x)
 
 
 @public("bits")
 def floor(x: VectorLike) -> Value:
     """The largest whole number that is not greater, as a double."""
-    if type(x) in _REALS and math.isfinite(x):
+    if type(x) in REAL_TYPES and math.isfinite(x):
         return math.copysign(math.floor(x), x)
     return _mathematics(lambda values: np.floor(_numeric(values)), x)
 
@@ -252,7 +272,7 @@ def floor(x: VectorLike) -> Value:
 @public("bits")
 def ceiling(x: VectorLike) -> Value:
     """The smallest whole number that is not less, as a double."""
-    if type(x) in _REALS and math.isfinite(x):
+    if type(x) in REAL_TYPES and math.isfinite(x):
         return math.copysign(math.ceil(x), x)
     return _mathematics(lambda values: np.ceil(_numeric(values)), x)
 
@@ -260,20 +280,19 @@ def ceiling(x: VectorLike) -> Value:
 @public("bits")
 def trunc(x: VectorLike) -> Value:
     """The whole part, as a double."""
-    if type(x) in _REALS and math.isfinite(x):
+    if type(x) in REAL_TYPES and math.isfinite(x):
         return math.copysign(math.trunc(float(x)), x)
     return _mathematics(lambda values: np.trunc(_numeric(values)), x)
 
 
-@np.errstate(invalid="ignore")
 def _square_roots(values: Array) -> Array:
-    return _check_nans(np.sqrt(_numeric(values)), values)
+    return _check_nans(QUIET.copy().run(np.sqrt, _numeric(values)), values)
 
 
 @public("bits")
 def sqrt(x: VectorLike) -> Value:
     """The square root. A negative number gives NaN and a warning."""
-    return math.sqrt(x) if type(x) in _REALS and x >= 0 else _mathematics(_square_roots, x)
+    return math.sqrt(x) if type(x) in REAL_TYPES and x >= 0 else _mathematics(_square_roots, x)
 
 
 @public("bits")
@@ -283,6 +302,8 @@ def sign(x: VectorLike) -> Value:
 
 
 def _magnitudes(values: Array) -> Array:
+    if type(values) is np.ndarray and values.dtype is DOUBLE:
+        return np.asarray(np.abs(values))
     if values.dtype.kind in "bi":
         return np.abs(np.asarray(values, np.int64))
     sizes = np.abs(np.asarray(values) if values.dtype.kind == "c" else _numeric(values))
@@ -292,14 +313,25 @@ def _magnitudes(values: Array) -> Array:
 @public("bits")
 def abs(x: VectorLike) -> Value:
     """The absolute value."""
-    return builtins.abs(x) if type(x) is float else _mathematics(_magnitudes, x)
+    if type(x) in REAL_TYPES:
+        return builtins.abs(x if type(x) is np.int64 else float(x))
+    return _mathematics(_magnitudes, x)
+
+
+def _angle_loop(y: Doubles, x: Doubles, out: Doubles) -> None:
+    for i in range(len(out)):
+        out[i] = math.atan2(y[i], x[i])
+
+
+_ANGLES = MathLoop(_angle_loop, math.atan2, "SSD")
 
 
 def _angles(y: Array, x: Array) -> Array:
     rise, run = _numeric(y), _numeric(x)
-    with np.errstate(invalid="ignore"):
-        angles = np.asarray(np.frompyfunc(math.atan2, 2, 1)(rise, run), DOUBLE)
-        return np.where(np.isnan(angles), rise + run, angles)
+    angles = _ANGLES.of_pairs(rise, run)
+    if has_nan(angles):  # NA stays NA
+        return np.where(np.isnan(angles), QUIET.copy().run(np.add, rise, run), angles)
+    return angles
 
 
 @public("bits")
@@ -330,7 +362,8 @@ def Im(z: VectorLike) -> Value:
 @public("close")
 def Mod(z: VectorLike) -> Value:
     """The modulus of a complex number."""
-    return Re(abs(z))
+    sizes = abs(z)
+    return sizes if is_plain(sizes) and sizes.dtype is DOUBLE else Re(sizes)
 
 
 @public("bits")

@@ -4,16 +4,26 @@ import math
 
 import numpy as np
 
+from rtwin.base.durations import summarised, units_of
 from rtwin.core.arrays import Doubles
 from rtwin.core.conditions import RError, warn
 from rtwin.core.direct_entry import DirectEntry
 from rtwin.core.kernels import Entry, kernel
 from rtwin.core.levels import public
+from rtwin.core.lists import NamedList, RList
 from rtwin.core.missing import NA
 from rtwin.core.primitives import narrow, widen
-from rtwin.core.vectors import DOUBLE, VectorLike, as_array, as_doubles, is_frame, typeof
-
-_BOOL, _INTEGER = np.dtype(np.bool_), np.dtype(np.int64)
+from rtwin.core.vectors import (
+    DOUBLE,
+    INTEGER,
+    LOGICAL,
+    Value,
+    VectorLike,
+    as_array,
+    as_doubles,
+    is_frame,
+    typeof,
+)
 
 
 @kernel
@@ -40,17 +50,19 @@ _RATIO = DirectEntry(_ratio, "dd")
 
 
 @public("bits")
-def mean(x: VectorLike, trim: float = 0, na_rm: bool = False) -> float:
+def mean(x: VectorLike, trim: float = 0, na_rm: bool = False) -> Value:
     """The arithmetic mean, after dropping the fraction ``trim`` from each end."""
     if type(x) is np.ndarray and not trim:
         if x.dtype is DOUBLE and x.ndim == 1 and not na_rm:
             return AVERAGE.run(x)
-        if x.dtype is _BOOL:
+        if x.dtype is LOGICAL:
             return _RATIO.run(np.count_nonzero(x), x.size)
-        if x.dtype is _INTEGER:
+        if x.dtype is INTEGER:
             return _RATIO.run(np.add.reduce(x, None), x.size)
-    values = as_array(x)
-    if values.dtype.kind == "O" or is_frame(x) or x is None:
+    if units_of(x):
+        return summarised(mean, [x], trim, na_rm)
+    is_list = isinstance(x, RList | NamedList) or is_frame(x)
+    if x is None or is_list or (values := as_array(x)).dtype.kind == "O":
         warn("argument is not numeric or logical: returning NA")
         return NA
     if not isinstance(trim, int | float | np.number):

@@ -1,14 +1,17 @@
 """What R's elementwise operations share: recycling, and the attributes of the result."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from rtwin.base.attributes import shape_of
-from rtwin.base.elements import NUMBER_TYPES, parts, reshaped
+from rtwin.base.durations import on_one_scale
+from rtwin.base.elements import NUMBER_TYPES, REAL_TYPES, parts, reshaped
 from rtwin.core.arrays import Array, RArray, labelled, storage_of, with_attributes_of
 from rtwin.core.conditions import RError, warn
+from rtwin.core.time_series import is_series, on_one_period
 from rtwin.core.vectors import (
     DOUBLE,
     Value,
@@ -16,6 +19,7 @@ from rtwin.core.vectors import (
     as_array,
     as_vector,
     is_frame,
+    is_plain,
     recycled,
     result,
 )
@@ -30,6 +34,13 @@ def all_are_doubles(values: tuple[Any, ...], shape: tuple[int, ...]) -> bool:
     return True
 
 
+def are_plain(x: Any, y: Any) -> bool:
+    """Whether NumPy pairs them as R does: plain arrays of one shape, or one and a number."""
+    if not is_plain(x):
+        return type(x) in REAL_TYPES and is_plain(y)
+    return type(y) in REAL_TYPES or (is_plain(y) and x.shape == y.shape)
+
+
 def elementwise(
     operation: Callable[[Array, Array], Array], x: VectorLike, y: VectorLike, *, keep_class: bool
 ) -> Value:
@@ -39,6 +50,7 @@ def elementwise(
         left.shape == right.shape or left.shape == (1,) or right.shape == (1,)
     ):
         return result(operation(left, right))
+    left, right = on_one_scale(*on_one_period(left, right))
     shaped = [values for values in (left, right) if shape_of(values)]
     if len(shaped) == 2 and left.shape != right.shape:
         raise RError("non-conformable arrays")
@@ -65,7 +77,7 @@ def _spread(values: Array, shape: tuple[int, ...]) -> Array:
         return labelled(values, storage=storage_of(values))
     if values.size == 1:
         return reshaped(values, (1,))
-    return reshaped(recycled(as_vector(values), int(np.prod(shape))), shape)
+    return reshaped(recycled(as_vector(values), math.prod(shape)), shape)
 
 
 def _with_attributes(values: Array, sources: list[Array], keep_class: bool) -> Array:
@@ -74,6 +86,7 @@ def _with_attributes(values: Array, sources: list[Array], keep_class: bool) -> A
         return values
     named = next((source for source in marked if source.dimnames), marked[0])
     classed = next((source for source in marked if source.r_class or source.attributes), named)
+    keep_class = keep_class or is_series(classed)
     return labelled(
         values,
         named.dimnames,

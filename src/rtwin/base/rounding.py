@@ -39,11 +39,10 @@ class _Rounding:
         self.each = DirectEntry(each, "SSD", cost=4e-6)
 
     def __call__(self, x: VectorLike, digits: VectorLike) -> Value:
-        is_plain = type(x) is np.ndarray and x.dtype is DOUBLE and x.ndim == 1 and x.size > 1
-        if is_plain and type(digits) is int:
-            out = np.empty(len(x))
-            self.each.run(x, _one_number(digits), out)
-            return out
+        if type(x) is np.ndarray and x.dtype is DOUBLE and x.size > 1 and type(digits) is int:
+            out = np.empty(x.size)
+            self.each.run(x if x.ndim == 1 else x.ravel("F"), _one_number(digits), out)
+            return out if x.ndim == 1 else out.reshape(x.shape, order="F")
         if is_frame(x):
             rounded = x.copy()
             for position, (name, column) in enumerate(x.items()):

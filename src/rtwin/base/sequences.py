@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rtwin.base.attributes import length
+from rtwin.base.durations import date_sequence, is_date
 from rtwin.base.elements import NUMBER_TYPES, filling, is_listlike, take
 from rtwin.core.arrays import Array, Integers, named
 from rtwin.core.conditions import RError, warn
@@ -79,7 +80,7 @@ def _finite(value: VectorLike, argument: str) -> float:
     if type(value) not in NUMBER_TYPES:
         vector = as_vector(value)
         if vector.dtype.kind == "M":
-            raise RError("seq of dates is not implemented")
+            raise RError(f"'{argument}' is a date, so both ends must be dates")
         if len(vector) != 1:
             raise RError(f"'{argument}' must be of length 1")
         value = coerce(vector, "double")[0]
@@ -107,6 +108,8 @@ def seq(
     """
     if along_with is not None:
         length_out = length(along_with)
+    if is_date(to) or (is_date(from_) and (by is not None or length_out is not None)):
+        return date_sequence(from_, to, by, length_out)
     if length_out is not None:
         count = _finite(length_out, "length.out")
         if count < 0:

@@ -12,6 +12,7 @@ from rtwin.base.arithmetic import subtract
 from rtwin.base.assignment import assign_at
 from rtwin.base.attributes import length, unname
 from rtwin.base.combining import c
+from rtwin.base.durations import duration, units_of
 from rtwin.base.elements import factor_codes, is_listlike, reshaped, take, take_vector
 from rtwin.base.indexing import at, field
 from rtwin.base.sequences import rep, seq_len
@@ -22,6 +23,7 @@ from rtwin.core.lists import RList
 from rtwin.core.missing import missing
 from rtwin.core.options import OPTIONS
 from rtwin.core.results import RResult
+from rtwin.core.time_series import ending_with
 from rtwin.core.vectors import (
     DOUBLE,
     MAX_INTEGER,
@@ -53,7 +55,12 @@ def diff(x: VectorLike, lag: int = 1, differences: int = 1) -> Value:
             with np.errstate(all="ignore"):
                 values = values[lag:] - values[:-lag]
         else:
-            values = as_array(subtract(values[lag:], values[:-lag]))
+            steps = as_array(subtract(values[lag:], values[:-lag]))
+            values = (
+                duration(steps, units)
+                if (units := units_of(values))
+                else ending_with(values, steps)
+            )
     return result(values)
 
 

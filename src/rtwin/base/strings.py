@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import os
 import re
 from collections.abc import Callable
 from typing import Any
@@ -207,6 +208,17 @@ def strrep(x: VectorLike, times: VectorLike) -> Value:
     return result(
         named(string_array(texts), names_of(strings) if len(texts) == strings.size else None)
     )
+
+
+def _folder(path: str) -> str:
+    folder, slash, _ = os.path.expanduser(path).rstrip("/").rpartition("/")  # noqa: PTH111
+    return folder.rstrip("/") or ("/" if slash or path.startswith("/") else "." * bool(path))
+
+
+@public("text")
+def dirname(path: VectorLike) -> Value:
+    """Each path without its last part."""
+    return each_string(_folder, named(as_strings(path), None))
 
 
 @public("text")

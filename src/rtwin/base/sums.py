@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from rtwin.base.durations import summarised, units_of
 from rtwin.core.arrays import Array, Doubles, RArray, dimnames_of, labelled, named, names_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.direct_entry import DirectEntry
@@ -13,7 +14,10 @@ from rtwin.core.missing import NA
 from rtwin.core.primitives import narrow, widen
 from rtwin.core.vectors import (
     DOUBLE,
+    INTEGER,
+    LOGICAL,
     MAX_INTEGER,
+    ZERO,
     Value,
     VectorLike,
     as_array,
@@ -24,8 +28,6 @@ from rtwin.core.vectors import (
     result,
     typeof,
 )
-
-_BOOL = np.dtype(np.bool_)
 
 
 @kernel
@@ -84,10 +86,14 @@ def _numeric_parts(arguments: tuple[VectorLike, ...], function: str) -> list[Arr
 def sum(*values: VectorLike, na_rm: bool = False) -> Value:
     """The sum of all the values. That of integers or logicals is an integer."""
     if len(values) == 1 and type(x := values[0]) is np.ndarray:
-        if x.dtype is DOUBLE and x.ndim == 1:
-            return _TOTAL.run(x, na_rm)
-        if x.dtype is _BOOL:
-            return np.int64(np.count_nonzero(x))
+        if x.dtype is DOUBLE:
+            return _TOTAL.run(x if x.ndim == 1 else x.ravel("F"), na_rm)
+        if x.dtype is LOGICAL:
+            return ZERO + np.count_nonzero(x)
+        if x.dtype is INTEGER and abs(count := np.add.reduce(x, None)) <= MAX_INTEGER:
+            return count
+    if values and units_of(values[0]):
+        return summarised(sum, values, na_rm=na_rm)
     parts = _numeric_parts(values, "sum")
     whole = 0.0
     for part in parts:
@@ -102,7 +108,8 @@ def sum(*values: VectorLike, na_rm: bool = False) -> Value:
 def prod(*values: VectorLike, na_rm: bool = False) -> float:
     """The product of all the values."""
     if len(values) == 1 and type(x := values[0]) is np.ndarray and x.dtype is DOUBLE:
-        return _PRODUCT.run(x.ravel("F"), na_rm)
+        product: float = _PRODUCT.run(x if x.ndim == 1 else x.ravel("F"), na_rm)
+        return product
     parts = [_PRODUCT.run(as_doubles(part), na_rm) for part in _numeric_parts(values, "prod")]
     return math.prod(parts, start=1.0)
 
@@ -127,8 +134,9 @@ def cumsum(x: VectorLike) -> Value:
     if typeof(values) not in ("logical", "integer"):
         return _accumulated_with_names(values, multiply=False)
     sums = np.asarray(values).cumsum()
-    if sums.size and not np.abs(sums).max() <= MAX_INTEGER:
-        first = int(np.argmin(np.abs(sums) <= MAX_INTEGER))
+    sizes = np.abs(sums)
+    if sums.size and not sizes.item(sizes.argmax()) <= MAX_INTEGER:
+        first = int(np.argmin(sizes <= MAX_INTEGER))
         if sums[first] == sums[first]:
             warn("integer overflow in 'cumsum'; use 'cumsum(as.numeric(.))'")
         sums = labelled(np.where(np.arange(sums.size) < first, sums, NA), storage="integer")
@@ -156,7 +164,7 @@ def _margin(x: VectorLike, na_rm: bool, dims: int, *, of_rows: bool, average: bo
         shape = math.prod(values.shape[:dims]), math.prod(values.shape[dims:])
         matrix = matrix.reshape(shape, order="F")
     matrix, kept = (matrix, slice(dims)) if of_rows else (matrix.T, slice(dims, None))
-    out = np.empty(len(matrix))
+    out: Array = np.empty(len(matrix))
     _ROW_TOTALS.run(matrix, na_rm, average, out)
     if values.ndim == 2 and not isinstance(values, RArray):
         return result(out)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from rtwin.brms import methods, storage  # noqa: F401  (`methods` registers with R's generics)
+from rtwin.brms import storage
 from rtwin.brms.default_priors import model_priors
 from rtwin.brms.fit import Brmsfit, Draws, name_in_caller
 from rtwin.brms.formula import BrmsFormula, bf
@@ -28,7 +28,6 @@ from rtwin.random.seeds import random_seed, set_random_seed
 from rtwin.random.stream import STREAM
 from rtwin.stats.formulas.syntax import parse_formula
 from rtwin.stats.formulas.terms import updated_formula
-from rtwin.stats.generics import update
 
 
 @public("Monte Carlo")
@@ -205,8 +204,8 @@ def _updated(old: BrmsFormula, new: Any) -> BrmsFormula:
     return BrmsFormula(main, old.pforms | new.pforms, new.family, new.center)
 
 
-@update.register
-def _update(object: Brmsfit, formula_: Any = None, newdata: Any = None, **changes: Any) -> Brmsfit:
+def refit(object: Brmsfit, formula_: Any = None, newdata: Any = None, **changes: Any) -> Brmsfit:
+    """``update``: the fit with another formula, other data, or other arguments of `brm`."""
     if "data" in changes:
         raise RError("Please use argument 'newdata' to update the data.")
     changes.pop("recompile", None)  # One compiled sampler serves every model.

@@ -22,6 +22,7 @@ def _register(generic: Any, module: str, name: str) -> None:
 
 _register(summary, "summary", "summarise_fit")
 _register(plot, "plots", "plot_fit")
+_register(generics.update, "fitting", "refit")
 _register(generics.coef, "effects", "group_coefficients")
 _register(generics.vcov, "effects", "coefficient_covariance")
 _register(generics.fitted, "prediction", "fitted_summary")

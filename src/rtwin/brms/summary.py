@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import math
 from typing import Any
 
 import numpy as np
@@ -122,6 +123,9 @@ class BrmsSummary(RResult):
             for dpar, link in fit.family.links.items()
             if is_old or dpar in fit.model.predictors
         }
+        # The old layout rounds up once, where thinning does so in each chain.
+        unrounded = settings.chains * (settings.iter - settings.warmup) / settings.thin
+        total = math.ceil(unrounded) if is_old else self.total_ndraws
         main, *others = fit.formula.console_lines()
         return [
             f" Family: {fit.family.family} ",
@@ -132,7 +136,7 @@ class BrmsSummary(RResult):
             f"  Draws: {settings.chains} chains, "
             f"each with iter = {double_as_string(settings.iter)}; "
             f"warmup = {double_as_string(settings.warmup)}; thin = {settings.thin};",
-            f"         total post-warmup draws = {self.total_ndraws}",
+            f"         total post-warmup draws = {total}",
             "",
         ]
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
-from rtwin.core.missing import NA
+from rtwin.core.missing import NA, has_nan
 from rtwin.core.results import console_lines
 
 Array: TypeAlias = NDArray[Any]
@@ -17,6 +17,8 @@ Doubles: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.int64]
 Strings: TypeAlias = NDArray[np.object_]
 Dimnames: TypeAlias = tuple[Strings | None, ...]
+
+OBJECT = np.dtype(object)
 
 
 @public("own")
@@ -132,8 +134,8 @@ class RArray(np.ndarray[tuple[Any, ...], np.dtype[Any]]):
         return self.transpose()
 
     def copy(self, order: Any = "K") -> Any:
-        duplicate = super().copy(order)
-        duplicate.__dict__.update(self.__dict__)
+        duplicate: Any = np.ndarray.copy(self, order)
+        duplicate.__dict__ = self.__dict__.copy()
         return duplicate
 
     def __copy__(self) -> Any:
@@ -200,33 +202,35 @@ def _selects_by_axis(keys: tuple[Any, ...]) -> bool:
 def string_array(strings: Iterable[Any]) -> Strings:
     """A character vector from ``str`` and NA elements."""
     if isinstance(strings, np.ndarray):
-        return np.asarray(strings, dtype=object)
-    return np.fromiter(strings, dtype=object)
+        return np.asarray(strings, OBJECT)
+    return np.fromiter(strings, OBJECT, len(strings) if type(strings) is list else -1)
+
+
+def are_strings(items: list[Any]) -> bool:
+    """Whether all are ``str``, so that none is NA. Joining them is the quickest proof."""
+    try:
+        "".join(items)
+    except TypeError:
+        return False
+    return True
 
 
 def labelled(
     values: Array,
     dimnames: Sequence[Iterable[Any] | None] | None = None,
-    *,
     axis_names: Sequence[str] | None = None,
     r_class: str | None = None,
     storage: str | None = None,
     attributes: dict[str, Any] | None = None,
 ) -> Array:
     """A view of ``values`` with just these attributes; a plain ndarray if there are none."""
-    labels = None
-    if dimnames is not None:
-        labels = tuple([None if axis is None else string_array(axis) for axis in dimnames])
-        for axis, extent in zip(labels, values.shape, strict=True):
-            if axis is not None and len(axis) != extent:
-                raise RError(f"{len(axis)} names were given for an extent of {extent}")
-        if not axis_names and all(axis is None for axis in labels):
-            labels = None
-    if storage is not None and not np.isnan(plain := np.asarray(values)).any():
-        values, storage = plain.astype(np.bool_ if storage == "logical" else np.int64), None
+    plain = np.asarray(values)
+    labels = None if dimnames is None else _checked_labels(dimnames, plain.shape, axis_names)
+    if storage is not None and not (plain.dtype.kind == "f" and has_nan(plain)):
+        plain, storage = plain.astype(np.bool_ if storage == "logical" else np.int64), None
     if labels is None and r_class is None and storage is None and not attributes:
-        return np.asarray(values)
-    array = values.view(RArray)
+        return plain
+    array = plain.view(RArray)
     array.dimnames = labels
     array.axis_names = tuple(axis_names) if axis_names else None
     array.r_class = r_class
@@ -235,8 +239,26 @@ def labelled(
     return array
 
 
+def _checked_labels(
+    dimnames: Sequence[Iterable[Any] | None], shape: tuple[int, ...], titles: Sequence[str] | None
+) -> Dimnames | None:
+    if len(dimnames) != len(shape):
+        raise RError(f"names were given for {len(dimnames)} of {len(shape)} dimensions")
+    labels: list[Strings | None] = []
+    is_needed = bool(titles)
+    for axis in dimnames:
+        if axis is not None:
+            axis, is_needed = string_array(axis), True
+            if len(axis) != (extent := shape[len(labels)]):
+                raise RError(f"{len(axis)} names were given for an extent of {extent}")
+        labels.append(axis)
+    return tuple(labels) if is_needed else None
+
+
 def named(values: Array, names: Iterable[Any] | None) -> Array:
     """A view of a vector with these names, and its type."""
+    if names is None and type(values) is np.ndarray:
+        return values
     return labelled(values, (names,), storage=storage_of(values))
 
 

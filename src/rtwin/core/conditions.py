@@ -7,6 +7,8 @@ import warnings
 from rtwin.core.levels import public
 
 _PACKAGE_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep  # noqa: PTH120
+# The decorators `np.errstate` and `singledispatch` put frames of theirs between ours.
+_WRAPPERS = ("numpy.", "functools")
 
 
 @public("own")
@@ -28,7 +30,10 @@ def warn(reason: str) -> None:
     if OPTIONS["warn"] < 0:
         return
     frame, depth = sys._getframe(), 1
-    while frame.f_back and frame.f_code.co_filename.startswith(_PACKAGE_FOLDER):
+    while frame.f_back and (
+        frame.f_code.co_filename.startswith(_PACKAGE_FOLDER)
+        or frame.f_globals.get("__name__", "").startswith(_WRAPPERS)
+    ):
         frame, depth = frame.f_back, depth + 1
     warnings.warn(reason, RWarning, stacklevel=depth)
 

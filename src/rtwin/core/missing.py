@@ -1,5 +1,6 @@
 """R's NA: a NaN that carries 1954 in its low word."""
 
+import math
 import struct
 
 import numpy as np
@@ -24,8 +25,15 @@ def is_na_scalar(value: object) -> bool:
 def na_only(values: NDArray[np.float64]) -> NDArray[np.bool_]:
     """Where doubles are NA, and not another NaN."""
     plain = np.asarray(values)
-    mask: NDArray[np.bool_] = np.isnan(plain) & (plain.view(np.uint64) & 0xFFFFFFFF == _LOW_WORD)
+    mask: NDArray[np.bool_] = np.isnan(plain)
+    if np.count_nonzero(mask):
+        mask &= plain.view(np.uint64) & 0xFFFFFFFF == _LOW_WORD
     return mask
+
+
+def has_nan(values: NDArray[np.float64]) -> bool:
+    """Whether plain doubles hold NA or NaN. ``argmax`` stops at the first, and makes no mask."""
+    return values.size > 0 and math.isnan(values.item(values.argmax()))
 
 
 def missing(values: NDArray[np.generic]) -> NDArray[np.bool_]:

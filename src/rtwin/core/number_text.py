@@ -4,6 +4,7 @@ import functools
 import math
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,13 @@ from rtwin.core.options import OPTIONS
 
 _DECIMAL = r"[+-]?((\d+\.?\d*|\.\d+)([ed][+-]?\d*)?|inf|infinity|nan)"
 _HEXADECIMAL = r"[+-]?0x[\da-f]+\.?[\da-f]*(p[+-]?\d+)?"
+_FEW = 10
+_TABLED = 27
+_TEN = np.longdouble(10)
+_HAS_LONG_DOUBLE = np.finfo(np.longdouble).nmant > 52
+_MOST_SCALED_DIGITS = 15 if _HAS_LONG_DOUBLE else 0
+# Adding this and taking it away again rounds to a whole number.
+_ROUNDER = 1 / np.finfo(np.longdouble).eps
 
 
 def non_finite_text(value: float, na: str = "NA") -> str:
@@ -29,15 +37,20 @@ def number_layout(
     It takes the fewest decimals that show every number to ``digits`` significant digits, and
     fixed notation unless that is wider than scientific by more than ``scipen`` (``?options``).
     """
-    # One `%` for all values is several times quicker than one for each.
-    pieces = (f"%+.{max(digits, 1) - 1}ee" * len(values) % tuple(values)).split("e")
-    lengths = [len(mantissa.rstrip("0")) for mantissa in pieces[:-1:2]]
-    significant, decimals, long_exponent = 1, 0, 0
-    for length, power in set(zip(lengths, pieces[1::2], strict=True)):
-        needed = max(length - 2, 1)
-        significant = max(significant, needed)
-        decimals = max(decimals, needed - int(power) - 1)
-        long_exponent |= len(power) > 3
+    digits = max(digits, 1)
+    significant, decimals, long_exponent = 1, 0, False
+    # Once a number needs all the digits, none of its magnitude or above can need more decimals.
+    settled = math.inf
+    for size in set(map(abs, values)) if len(values) > _FEW else map(abs, values):
+        if size and not settled <= size < 1e99:
+            needed, power = _significant_digits(size, digits)
+            if needed == digits and -100 < power < 99:
+                settled = min(settled, 10.0**power)
+            if needed > significant:
+                significant = needed
+            if needed - power - 1 > decimals:
+                decimals = needed - power - 1
+            long_exponent = long_exponent or not -100 < power < 100
     lowest, highest = min(values), max(values)
     negative = lowest < 0
     left = max(_whole_digits(highest, digits), _whole_digits(-lowest, digits) + negative)
@@ -49,10 +62,35 @@ def number_layout(
     return left + decimals + (decimals > 0), f".{decimals}f"
 
 
+def _significant_digits(size: float, digits: int) -> tuple[int, int]:
+    """The digits that a positive number has once rounded, zeros at the end aside; its exponent.
+
+    R is seen to scale in long double, which near a tie rounds otherwise than ``printf`` does.
+    """
+    if digits > _MOST_SCALED_DIGITS:
+        mantissa, _, exponent = f"{size:.{digits - 1}e}".partition("e")
+        return max(len(mantissa.rstrip("0")) - 1, 1), int(exponent)
+    power = math.floor(math.log10(size))
+    shift = power - digits + 1
+    scaled = _scale(shift) * size if -_TABLED <= shift <= 0 else size / _scale(shift)
+    if scaled < 10 ** (digits - 1):
+        scaled, power = scaled * 10, power - 1
+    text = str(int(float(scaled + _ROUNDER - _ROUNDER)))
+    return len(text.rstrip("0")), power + len(text) - digits
+
+
+@functools.cache
+def _scale(shift: int) -> Any:
+    """R's powers of ten: to 27 either way they are positive, and only as exact as a double."""
+    return np.longdouble(float(10 ** abs(shift))) if abs(shift) <= _TABLED else _TEN**shift
+
+
 def _whole_digits(size: float, digits: int) -> int:
     """The digits before the point, once rounded. 9996 to three digits is 1e+04, yet stays four."""
     if size < 9:
         return 1
+    if size < 1e15 and (whole := str(int(size)))[0] != "9":
+        return len(whole)
     exponent = int(f"{size:.{max(digits, 1) - 1}e}".partition("e")[2])
     return len(f"{size:.0f}") if digits <= exponent <= 27 else exponent + 1
 
@@ -79,17 +117,23 @@ def format_doubles(
 
 def format_double(value: float, digits: int | None = None) -> str:
     """One double to ``digits`` significant digits, as ``cat`` writes it."""
+    digits = OPTIONS["digits"] if digits is None else digits
+    if 1e-3 <= abs(value) < 9e4 and 5 <= digits <= 15 and OPTIONS["scipen"] >= 0:
+        # Notation is fixed here, and a near tie changes the text only if it could end in 0.
+        text = "%.*g" % (digits, value)  # noqa: UP031
+        if len(text) < digits or text[-1] not in "19":
+            return text
     if not math.isfinite(value):
         return non_finite_text(value)
-    _, code = number_layout((value,), OPTIONS["digits"] if digits is None else digits)
-    return format(value + 0.0, code)
+    return format(value + 0.0, number_layout((value,), digits)[1])
 
 
 def double_as_string(value: float) -> str:
     """One double as ``as.character`` and ``paste`` write it."""
     if -1e5 < value < 1e5 and value % 1 == 0 and OPTIONS["scipen"] >= 0:
         return str(int(value))
-    return format_double(value, 15)
+    text = format_double(value, 15)
+    return re.sub(r"\.?0+e", "e", text) if "0e" in text else text
 
 
 def read_decimal(word: str) -> float:
@@ -104,7 +148,7 @@ def read_decimal(word: str) -> float:
     is_short = len(digits) <= 15 and -3 <= exponent <= 0
     if is_short or not nearest or not math.isfinite(nearest) or len(digits) > 1000:
         return nearest
-    if np.finfo(np.longdouble).nmant <= 52:  # Scaling in doubles would lose digits, or overflow.
+    if not _HAS_LONG_DOUBLE:  # Scaling in doubles would lose digits, or overflow.
         return nearest
     value = np.longdouble(digits[:19])
     for digit in digits[19:]:

@@ -6,11 +6,11 @@ Categorical, or an array as `as_array` gives it.
 
 import functools
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 import pandas as pd
-from pandas.api.internals import create_dataframe_from_blocks
+from pandas.api.internals import create_dataframe_from_blocks  # type: ignore[import-not-found]
 
 from rtwin.core.arrays import Array, RArray, Strings, dimnames_of, labelled, string_array
 from rtwin.core.conditions import RError
@@ -33,10 +33,16 @@ def pandas_to_array(value: Any) -> Array:
     """A column as a vector, or a data frame as a matrix. Whatever pandas counts missing is NA."""
     if isinstance(value, pd.DataFrame):
         return _frame_to_matrix(value)
-    column = column_value(value._values if isinstance(value, pd.Series | pd.Index) else value)
+    column = column_value(_stored(value) if isinstance(value, pd.Series | pd.Index) else value)
     if isinstance(column, pd.Categorical):
-        return np.concatenate((factor_levels(column), _NA_STRING))[column.codes]
-    return np.asanyarray(column)
+        column = np.concatenate((factor_levels(column), _NA_STRING))[column.codes]
+    return cast("Array", column)
+
+
+def _stored(series: Any) -> Stored:
+    """The array under a Series or an Index: NumPy's, if that holds all there is to it."""
+    dtype = series.dtype
+    return series.values if isinstance(dtype, np.dtype) and dtype.kind != "M" else series.array
 
 
 def column_value(stored: Stored) -> Column:
@@ -158,14 +164,14 @@ def make_factor(codes: Array, levels: Iterable[Any], *, ordered: bool = False) -
         dtype = pd.CategoricalDtype(text_index(levels), ordered)
     except ValueError:
         raise RError("the levels of a factor must be distinct, and none can be NA") from None
-    return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)  # type: ignore[call-arg]
+    return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)
 
 
 def factor_levels(factor: Any) -> Strings:
     """A Categorical's levels as R has them: as strings."""
-    levels = factor.dtype.categories._values
+    levels = _stored(factor.dtype.categories)
     if isinstance(levels.dtype, pd.StringDtype):
-        return np.array(getattr(levels, "_ndarray", levels), dtype=object)
+        return np.array(levels, dtype=object)
     if isinstance(levels, pd.arrays.IntervalArray):
         return string_array(map(str, levels))
     return coerce(column_value(levels), "character")
@@ -177,13 +183,16 @@ def is_tibble(frame: pd.DataFrame) -> bool:
 
 
 def has_automatic_row_names(frame: pd.DataFrame) -> bool:
-    """Whether the rows are numbered 1 to n in R, which is 0 to n - 1 in pandas."""
+    """Whether the rows have no names but their numbers, which is a RangeIndex from 0.
+
+    Rows that were picked keep their numbers as names, as in R, even if those run from 1 to n.
+    """
     index = frame.index
     if index.name is not None:
         return False
     if isinstance(index, pd.RangeIndex):
         return (index.start == 0 and index.step == 1) or not len(index)
-    return index.dtype.kind in "iu" and np.array_equal(index, np.arange(len(index)))
+    return index.dtype.kind in "iu" and not len(index)
 
 
 def row_names(frame: pd.DataFrame) -> Strings:
@@ -207,8 +216,8 @@ def column_names(frame: pd.DataFrame) -> list[str]:
 
 
 def stored_columns(frame: pd.DataFrame) -> list[Stored]:
-    """The arrays that a frame holds, not to be changed. A Series of each costs ten times more."""
-    return list(frame._iter_column_arrays())  # type: ignore[operator]
+    """The arrays that a frame holds, not to be changed."""
+    return [_stored(series) for _, series in frame.items()]
 
 
 def frame_columns(frame: pd.DataFrame) -> list[Column]:
@@ -218,7 +227,8 @@ def frame_columns(frame: pd.DataFrame) -> list[Column]:
 
 def stored_column(frame: pd.DataFrame, position: int) -> Stored:
     """One of the `stored_columns`."""
-    return frame._get_column_array(position)  # type: ignore[operator]
+    labels = frame.columns
+    return _stored(frame[labels[position]] if labels.is_unique else frame.iloc[:, position])
 
 
 def frame_column(frame: pd.DataFrame, position: int) -> Column:

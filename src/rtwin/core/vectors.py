@@ -1,15 +1,18 @@
 """Python values as R's vectors, and back."""
 
+import contextvars
 import sys
 from collections.abc import Sequence
-from typing import Any, Literal, TypeAlias, cast
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
 from rtwin.core.arrays import (
+    OBJECT,
     Array,
     Doubles,
     RArray,
+    are_strings,
     labelled,
     named,
     storage_of,
@@ -17,7 +20,7 @@ from rtwin.core.arrays import (
     with_attributes_of,
 )
 from rtwin.core.conditions import RError, warn
-from rtwin.core.lists import RList
+from rtwin.core.lists import ListArray, RList
 from rtwin.core.missing import NA, is_na_scalar, missing
 from rtwin.core.number_text import double_as_string, parse_double
 
@@ -28,16 +31,33 @@ Value: TypeAlias = Any
 
 RType = Literal["logical", "integer", "double", "complex", "character"]
 TYPE_ORDER: tuple[RType, ...] = ("logical", "integer", "double", "complex", "character")
-DOUBLE = np.dtype(np.float64)
+DOUBLE, INTEGER, LOGICAL = np.dtype(np.float64), np.dtype(np.int64), np.dtype(np.bool_)
+# `ZERO + n` is R's integer n, at a fifth of the cost of `np.int64(n)`.
+ZERO = np.int64(0)
+# NumPy adds this to an array in half the time that it takes to add a Python 1.
+ONE = np.ones((), np.int64)
 MAX_INTEGER = 2**31 - 1
 MAX_LENGTH = 2**32
 
-_DTYPES: dict[str, type] = {
-    "logical": np.bool_,
-    "integer": np.int64,
-    "double": np.float64,
-    "complex": np.complex128,
-    "character": object,
+# `QUIET.copy().run(f, ...)` is `np.errstate(all="ignore")` at a tenth of its cost.
+QUIET = contextvars.Context()
+QUIET.run(np.seterr, all="ignore")
+
+_DTYPES: dict[str, np.dtype[Any]] = {
+    "logical": LOGICAL,
+    "integer": INTEGER,
+    "double": DOUBLE,
+    "complex": np.dtype(np.complex128),
+    "character": OBJECT,
+}
+_DTYPE_OF_SCALAR: dict[type, np.dtype[Any]] = {
+    float: DOUBLE,
+    int: DOUBLE,
+    np.float64: DOUBLE,
+    np.int64: INTEGER,
+    bool: LOGICAL,
+    np.bool_: LOGICAL,
+    str: OBJECT,
 }
 _TYPE_OF_KIND: dict[str, RType] = {
     "b": "logical",
@@ -50,7 +70,6 @@ _TYPE_OF_KIND: dict[str, RType] = {
     "U": "character",
     "T": "character",
 }
-_CANONICAL = {np.dtype(dtype) for dtype in (np.bool_, np.int64, np.float64)}
 _LOGICAL_WORDS = dict.fromkeys(("T", "TRUE", "true", "True"), 1.0)
 _LOGICAL_WORDS |= dict.fromkeys(("F", "FALSE", "false", "False"), 0.0)
 
@@ -66,9 +85,19 @@ def is_factor(value: object) -> bool:
     return type(getattr(value, "dtype", None)).__name__ == "CategoricalDtype"
 
 
+def is_plain(value: Any) -> bool:
+    """Whether a value is an array of several numbers or logicals, without attributes."""
+    return (
+        type(value) is np.ndarray
+        and ((dtype := value.dtype) is DOUBLE or dtype is INTEGER or dtype is LOGICAL)
+        and value.size > 1
+    )
+
+
 def typeof(values: Array) -> RType:
     """R's type of an array that came from `as_array`."""
-    return cast("RType | None", storage_of(values)) or _TYPE_OF_KIND[values.dtype.kind]
+    storage: Any = isinstance(values, RArray) and values.storage
+    return storage or _TYPE_OF_KIND[values.dtype.kind]
 
 
 def as_array(value: VectorLike) -> Array:
@@ -77,11 +106,18 @@ def as_array(value: VectorLike) -> Array:
     A factor gives its labels, a data frame a matrix, a dict a named vector and None an empty one.
     """
     if isinstance(value, np.ndarray):
-        return value if value.dtype in _CANONICAL and value.ndim else _canonical(value)
-    if type(value) is float or type(value) is int:
-        return np.array((value,), DOUBLE)
+        dtype = value.dtype
+        if (dtype is DOUBLE or dtype is INTEGER or dtype is LOGICAL) and value.ndim:
+            return value
+        return _canonical(value)
+    if type(value) in _DTYPE_OF_SCALAR:
+        vector = np.empty(1, _DTYPE_OF_SCALAR[type(value)])
+        vector[0] = value
+        return vector
     if isinstance(value, str | int | float | complex | np.generic):
         return _from_scalars((value,))
+    if isinstance(value, ListArray):
+        raise RError("a matrix of lists cannot be used as a vector; use unlist first")
     if isinstance(value, list | tuple):
         vector = _from_scalars(value)
         return named(vector, value.names) if isinstance(value, RList) and value.names else vector
@@ -101,6 +137,8 @@ def as_array(value: VectorLike) -> Array:
 
 def as_vector(value: VectorLike) -> Array:
     """A value as one dimension, read down the columns. A vector keeps its names."""
+    if type(value) is np.ndarray and value.dtype is DOUBLE and value.ndim == 1:
+        return value
     values = as_array(value)
     if values.ndim == 1:
         return values
@@ -121,7 +159,7 @@ def as_doubles(value: VectorLike, complaint: str = "non-numeric argument") -> Do
 
 def as_count(value: VectorLike, argument: str) -> int:
     """One number as a length or a count: truncated, not negative, and not absurdly large."""
-    if type(value) is not int:
+    if type(value) is not int and type(value) is not float and type(value) is not np.int64:
         numbers = as_doubles(value, f"invalid '{argument}' argument")
         if numbers.size != 1:
             raise RError(f"invalid '{argument}' argument: it has length {numbers.size}, not 1")
@@ -133,7 +171,9 @@ def as_count(value: VectorLike, argument: str) -> int:
 
 def result(values: Array) -> Value:
     """An array as users get it: a scalar if it is an unnamed vector of length 1."""
-    if values.shape != (1,) or (isinstance(values, RArray) and (values.dimnames or values.r_class)):
+    if values.size != 1 or values.ndim != 1:
+        return values
+    if isinstance(values, RArray) and (values.dimnames or values.r_class):
         return values
     return values[0] if values.dtype.kind in "iM" or storage_of(values) else values.item()
 
@@ -144,8 +184,13 @@ def recycled(values: Array, length: int) -> Array:
     if len(plain) == 0 and length:
         return coerce(np.full(length, NA), typeof(values))
     if len(plain) < length:
-        plain = plain[np.newaxis].repeat(-(-length // len(plain)), axis=0).ravel()
+        plain = tiled(plain, -(-length // len(plain)))
     return labelled(plain[:length], storage=storage_of(values))
+
+
+def tiled(values: Array, count: int) -> Array:
+    """A plain vector, whole, ``count`` times."""
+    return values.repeat(count) if len(values) == 1 else values[np.newaxis].repeat(count, 0).ravel()
 
 
 def with_na(values: Array, absent: Array) -> Array:
@@ -158,8 +203,12 @@ def with_na(values: Array, absent: Array) -> Array:
 
 def common_type(arrays: Sequence[Array]) -> RType:
     """The type that R gives these when combined. A bare NA takes the type of the others."""
-    kinds = {typeof(a) for a in arrays if not (a.shape == (1,) and is_na_scalar(a.item()))}
-    return max(kinds, key=TYPE_ORDER.index, default="logical")
+    rank = 0
+    for values in arrays:
+        own = TYPE_ORDER.index(typeof(values))
+        if own > rank and not (values.shape == (1,) and is_na_scalar(values.item())):
+            rank = own
+    return TYPE_ORDER[rank]
 
 
 def coerce(values: Array, kind: RType) -> Array:
@@ -178,6 +227,9 @@ def _as_strings(values: Array, kind: RType) -> Array:
     if values.dtype.kind == "M":
         return string_array(NA if day == "NaT" else day for day in values.astype(str).tolist())
     items = values.tolist()
+    if values.dtype.kind == "i":
+        texts = {number: str(number) for number in set(items)}
+        return string_array(list(map(texts.__getitem__, items)))
     if kind == "logical":
         return string_array([NA if v != v else "TRUE" if v else "FALSE" for v in items])
     if kind == "integer":
@@ -200,6 +252,8 @@ def _as_numbers(values: Array, kind: RType) -> Array:
         values = values.real
     if values.dtype.kind != "f" or kind in ("double", "complex"):
         return values.astype(_DTYPES[kind], copy=False)
+    if _are_within_integers(values):
+        return values.astype(_DTYPES[kind])
     absent = np.isnan(values)
     if kind == "logical":
         return with_na(values != 0, absent)
@@ -207,6 +261,12 @@ def _as_numbers(values: Array, kind: RType) -> Array:
     if too_large.any():
         warn("NAs introduced by coercion to integer range")
     return labelled(np.where(absent | too_large, NA, np.trunc(values)), storage="integer")
+
+
+def _are_within_integers(values: Doubles) -> bool:
+    """False also for NA."""
+    sizes = np.abs(values)
+    return sizes.size == 0 or bool(sizes.item(sizes.argmax()) <= MAX_INTEGER)
 
 
 def _parsed(strings: list[Any], kind: RType) -> Doubles:
@@ -223,18 +283,25 @@ def _canonical(values: Array) -> Array:
     if values.ndim == 0:
         return as_array(values.reshape(1))
     kind = values.dtype.kind
+    if kind == "O":
+        return _from_objects(values)
     if kind not in _TYPE_OF_KIND:
         raise RError(f"an array of dtype {values.dtype} cannot be used as a vector")
     if kind == "M":
         return values
-    plain = np.asarray(values).astype(_DTYPES[_TYPE_OF_KIND[kind]], copy=False)
-    if kind == "O":
-        items = plain.ravel().tolist()
-        if set(map(type, items)) <= {str} or all(isinstance(v, str) or v is NA for v in items):
-            return values
-        vector = _from_scalars(items)
-        plain = labelled(np.asarray(vector).reshape(plain.shape), storage=storage_of(vector))
-    return with_attributes_of(values, plain)
+    dtype = _DTYPES[_TYPE_OF_KIND[kind]]
+    # The library compares dtypes by identity, and that of an unpickled array is merely equal.
+    plain = np.asarray(values).astype(dtype, copy=False).view(dtype)
+    return with_attributes_of(values, labelled(plain, storage=storage_of(values)))
+
+
+def _from_objects(values: Array) -> Array:
+    items = values.tolist() if values.ndim == 1 else values.ravel().tolist()
+    if are_strings(items) or all(isinstance(item, str) or item is NA for item in items):
+        return values
+    vector = _from_scalars(items)
+    cells = np.asarray(vector).reshape(values.shape)
+    return with_attributes_of(values, labelled(cells, storage=storage_of(vector)))
 
 
 def _from_scalars(items: Sequence[Any]) -> Array:
@@ -243,8 +310,8 @@ def _from_scalars(items: Sequence[Any]) -> Array:
         return np.array(items, DOUBLE)
     if kinds == {str}:
         return string_array(items)
-    if len(kinds) == 1 and issubclass(kinds.pop(), bool | np.generic):
-        return as_array(np.array(items))
+    if len(kinds) == 1 and issubclass(kind := kinds.pop(), bool | np.generic):
+        return as_array(np.array(items, _DTYPE_OF_SCALAR.get(kind)))
     if all(isinstance(item, list | tuple | np.ndarray) for item in items):
         return _from_rows([as_vector(item) for item in items])
     return _from_mixed_scalars(items)
@@ -263,7 +330,7 @@ def _from_rows(rows: list[Array]) -> Array:
 def _from_mixed_scalars(items: Sequence[Any]) -> Array:
     plain = [_plain_scalar(item) for item in items]
     kinds = [None if is_na_scalar(item) else _scalar_type(item) for item in plain]
-    kind = max(filter(None, kinds), key=TYPE_ORDER.index, default="logical")
+    kind = TYPE_ORDER[max(map(TYPE_ORDER.index, filter(None, kinds)), default=0)]
     if kind == "character":
         return string_array(
             NA if item != item else str(item) if own == kind else coerce(as_array(item), kind)[0]

@@ -90,7 +90,8 @@ def _rows_of(item: Any, names: list[str]) -> Piece:
     own: list[str] | None
     if isinstance(item, pd.DataFrame):
         own, columns = column_names(item), stored_columns(item)
-        rows = None if has_automatic_row_names(item) or is_tibble(item) else item.index
+        is_numbered = has_automatic_row_names(item) or _counts_on(item.index, 0)
+        rows = None if is_numbered or is_tibble(item) else item.index
     elif is_listlike(item):
         values, own = parts(item)
         columns, rows = list(map(stored_vector, values)), None
@@ -123,7 +124,7 @@ def _bound_row_names(pieces: list[Piece], tags: list[str], are_vectors: list[boo
         is_plain = is_plain and not tag and (piece.rows is None or _counts_on(rows, total))
         labels.append(rows)
         total += piece.length
-    if is_plain:
+    if is_plain and all(piece.rows is None for piece in pieces):
         return None
     if all(rows.dtype.kind == "i" for rows in labels):
         numbers = pd.Index(np.concatenate(labels))

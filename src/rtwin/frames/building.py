@@ -256,6 +256,10 @@ def as_data_frame(
     """
     if col_names is not None:
         x = dict(zip(as_labels(col_names), list_parts(x)[0], strict=True))
+    if isinstance(x, RArray) and x.r_class == "ftable":
+        from rtwin.frames.flat_tables import unflattened
+
+        x = unflattened(x)
     is_table = isinstance(x, RArray) and x.r_class == "table"
     if is_table:
         piece = table_piece(x, responseName, stringsAsFactors is not False)

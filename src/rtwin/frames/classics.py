@@ -19,7 +19,7 @@ _FOLDER = Path(__file__).with_name("datasets")
 @functools.cache
 def _files() -> dict[str, Path]:
     files = sorted(_FOLDER.glob("*.json"), key=lambda file: file.stem.lower())
-    return {file.stem: file for file in files}
+    return {file.stem.rstrip("_"): file for file in files}
 
 
 def _record(name: str) -> Any:
@@ -42,6 +42,7 @@ def _loaded(name: str) -> Any:
             axis_names=record["axis_names"],
             r_class=record["class"],
             storage=storage_of(values),
+            attributes={"tsp": np.array(record["tsp"], float)} if "tsp" in record else None,
         )
     import pandas as pd
 

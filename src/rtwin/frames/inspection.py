@@ -10,6 +10,7 @@ from rtwin.core.conditions import RError
 from rtwin.core.levels import public
 from rtwin.core.lists import is_list, list_parts, make_list
 from rtwin.core.options import OPTIONS
+from rtwin.core.time_series import ending_with, is_series
 from rtwin.core.vectors import Value, VectorLike, as_array, as_doubles, is_factor, is_frame, result
 from rtwin.printing.structure import Outline, structure_lines
 
@@ -45,6 +46,8 @@ def _end_of(x: Any, n: VectorLike, *, last: bool, keepnums: bool = False) -> Val
     values = as_array(x)
     parts = _ends(values.shape, n, last=last)
     kept = values[tuple(parts)].copy()
+    if is_series(values):
+        return ending_with(values, kept, len(values) - parts[0].stop)
     if keepnums and values.ndim > 1:
         kept = _numbered(kept, parts, values.shape)
     return result(kept)

@@ -97,6 +97,7 @@ def kable(
         headers = headers if len(headers) == len(texts) else ["", *headers]
     if len(headers) != len(texts):
         raise RError(f"'col.names' has {len(headers)} names for {len(texts)} columns")
+    headers = [header.replace("|", "&#124;") for header in headers]
     table = zip(*map(_column_lines, headers, texts, sides), strict=True)
     lines = [*([f"Table: {caption}", ""] if caption else []), *(f"|{'|'.join(r)}|" for r in table)]
     return labelled(string_array(lines), r_class="knitr_kable", attributes={"format": "pipe"})

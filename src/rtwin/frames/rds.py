@@ -3,7 +3,7 @@
 import gzip
 import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -105,10 +105,26 @@ def saveRDS(object: Any, file: Path, *, compress: bool = True) -> None:
 
     A failed write leaves the old file whole.
     """
+    _write(lambda: serial.dumps(from_python(object)), file, compress)
+
+
+@public("bits")
+def save(*, file: Path, compress: bool = True, **variables: Any) -> None:
+    """Save variables for `load`, in R or here: ``save(x=x, d=d, file="both.RData")``.
+
+    A failed write leaves the old file whole.
+    """
+    if not variables:
+        raise RError("nothing specified to be saved: give each variable as name=value")
+    objects = {name: from_python(value) for name, value in variables.items()}
+    _write(lambda: serial.dumps_variables(objects), file, compress)
+
+
+def _write(serialize: Callable[[], bytes], file: Path, compress: bool | str) -> None:
     if not isinstance(compress, bool) and compress != "gzip":
-        raise RError(f"saveRDS: compress={compress!r} is not implemented")
+        raise RError(f"compress={compress!r} is not implemented")
     try:
-        content = serial.dumps(from_python(object))
+        content = serialize()
     except (TypeError, ValueError) as error:
         raise RError(f"cannot save this value: {error}") from None
     write_bytes(gzip.compress(content, 1, mtime=0) if compress else content, file)

@@ -124,6 +124,10 @@ def _titles(values: Array) -> tuple[str, ...] | None:
 @public("bits")
 def as_table(x: VectorLike) -> Value:
     """A vector or matrix as a table. Margins without names are labelled A, B, C."""
+    if getattr(x, "r_class", None) == "ftable":
+        from rtwin.frames.flat_tables import unflattened
+
+        return unflattened(x)
     values = as_array(x)
     labels = [
         default_levels(extent) if known is None else known

@@ -59,6 +59,8 @@ def sliced(frame: pd.DataFrame, rows: slice, columns: slice) -> pd.DataFrame:
     """A block of neighbouring rows and columns."""
     kept = [column[rows].copy() for column in stored_columns(frame)[columns]]
     index = frame.index[rows]
+    if isinstance(index, pd.RangeIndex):
+        index = pd.Index(np.arange(index.start, index.stop, index.step), copy=False)
     names = frame.columns if len(kept) == frame.shape[1] else frame.columns[columns]
     return make_frame(
         names, kept, pd.RangeIndex(len(index)) if is_tibble(frame) else index, like=frame

@@ -12,7 +12,7 @@ from matplotlib.collections import LineCollection, PathCollection, PolyCollectio
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.transforms import Affine2D, IdentityTransform, ScaledTranslation
+from matplotlib.transforms import Affine2D, IdentityTransform, ScaledTranslation, offset_copy
 
 from rtwin.graphics import shapes
 from rtwin.graphics.colours import TRANSPARENT
@@ -309,6 +309,18 @@ def _draw_axis(axis: shapes.Axis, panel: _Panel) -> None:
         properties["horizontalalignment"] = "right" if axis.side < 3 else "left"
         properties["verticalalignment"] = "center_baseline"
     own.set_ticks(ticks, [as_matplotlib(label) for label in labels], **properties)
+    if not all(map(math.isnan, axis.adjustment)):
+        _adjust_labels(axis, labels, own.get_ticklabels(), properties["rotation"])
+
+
+def _adjust_labels(axis: shapes.Axis, labels: list[str], drawn: list[Any], angle: float) -> None:
+    """Move each label by shares of its own width and height."""
+    usual = (float(axis.side < 3), 0.5) if axis.across else (0.5, 0.0)
+    along, up = np.nan_to_num(np.subtract(usual, axis.adjustment)) * axis.font.size
+    for label, text in zip(labels, drawn, strict=True):
+        x, y = along * text_width(label), up * text_height(label)
+        x, y = (-y, x) if angle else (x, y)
+        text.set_transform(offset_copy(text.get_transform(), text.figure, x, y, units="points"))
 
 
 @_draw.register
@@ -316,6 +328,12 @@ def _draw_mesh(mesh: shapes.Mesh, panel: _Panel) -> None:
     scale: dict[str, Any] = {"vmin": -0.5, "vmax": len(mesh.colours) - 0.5}
     scale["cmap"] = ListedColormap(mesh.colours)
     panel.axes.pcolormesh(mesh.x, mesh.y, mesh.shades.T, **scale, **panel.on_top(True))
+
+
+@_draw.register
+def _draw_bands(bands: shapes.Bands, panel: _Panel) -> None:
+    heights, order = np.ma.masked_invalid(bands.z.T), panel.on_top(True)["zorder"]
+    panel.axes.contourf(bands.x, bands.y, heights, bands.levels, colors=bands.colours, zorder=order)
 
 
 @_draw.register

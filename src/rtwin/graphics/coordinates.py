@@ -9,6 +9,7 @@ from rtwin.core.conditions import RError, warn
 from rtwin.core.lists import is_list
 from rtwin.core.missing import NA
 from rtwin.core.results import RResult
+from rtwin.core.time_series import Period, is_series
 from rtwin.core.vectors import (
     VectorLike,
     as_array,
@@ -64,6 +65,8 @@ def _from_one(x: Any, name: str) -> tuple[Any, Any, str, str]:
         columns = dimnames_of(values)[1]
         labels = (f"{name}[,1]", f"{name}[,2]") if columns is None else columns
         return values[:, 0], values[:, 1], labels[0], labels[1]
+    if is_series(values):
+        return Period.of(values).times(), values, "Time", name
     if values.dtype.kind == "c":
         return values.real, values.imag, f"Re({name})", f"Im({name})"
     return np.arange(1.0, values.size + 1), values, "Index", name_of(x, name)

@@ -121,11 +121,17 @@ OPEN_DEVICES: list[Device] = []
 _collectors: list[Output] = []
 
 
+@public("own")
+def dev_new() -> None:
+    """Start on a new page with the default parameters, until `dev_off` returns to the old one."""
+    output = _collectors[-1] if _collectors else default_viewer(lambda: device.reset())
+    device: Device = Device(output)
+    OPEN_DEVICES.append(device)
+
+
 def current_device() -> Device:
     if not OPEN_DEVICES:
-        output = _collectors[-1] if _collectors else default_viewer(lambda: device.reset())
-        device: Device = Device(output)
-        OPEN_DEVICES.append(device)
+        dev_new()
     return OPEN_DEVICES[-1]
 
 

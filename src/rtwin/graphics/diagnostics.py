@@ -217,8 +217,9 @@ def biplot(
     **pars: Any,
 ) -> None:
     """Plot the observations and variables of a `prcomp` result on two of its components."""
+    x = x.as_prcomp() if hasattr(x, "as_prcomp") else x
     if "prcomp" not in getattr(x, "r_class", ()):
-        raise RError("biplot is implemented for the result of prcomp")
+        raise RError("biplot is implemented for the results of prcomp and princomp")
     chosen = as_doubles(choices).astype(np.int64) - 1
     if len(chosen) != 2:
         raise RError("length of choices must be 2")

@@ -13,7 +13,7 @@ from rtwin.core.arrays import named
 from rtwin.core.conditions import RError, match_arg
 from rtwin.core.files import replacing
 from rtwin.core.levels import public
-from rtwin.core.vectors import Value
+from rtwin.core.vectors import Value, VectorLike, as_doubles
 from rtwin.graphics.devices import OPEN_DEVICES, Device
 from rtwin.graphics.pages import Page
 from rtwin.graphics.settings import checked
@@ -166,16 +166,36 @@ def dev_cur() -> Value:
     """The number of the current device, named by its kind."""
     if not OPEN_DEVICES:
         return named(np.array([1]), ["null device"])
+    return _numbers(OPEN_DEVICES[-1:])
+
+
+def _numbers(devices: list[Device]) -> Value:
     # The device that opens by itself goes by the name that it has in Rscript.
-    return named(np.array([OPEN_DEVICES[-1].number]), [OPEN_DEVICES[-1].name or "pdf"])
+    return named(np.array([d.number for d in devices]), [d.name or "pdf" for d in devices])
 
 
 @public("own")
-def dev_off() -> Value:
-    """Close the current device, which finishes its file, and return the one now current."""
-    if not OPEN_DEVICES:
+def dev_list() -> Value:
+    """The numbers of the open devices, named by their kinds, or None."""
+    return (
+        _numbers(sorted(OPEN_DEVICES, key=lambda device: device.number)) if OPEN_DEVICES else None
+    )
+
+
+@public("own")
+def dev_off(which: VectorLike = ...) -> Value:
+    """Close a device, by default the current one, and return the one now current.
+
+    That finishes its file. ``which`` is a number from `dev_list`.
+    """
+    numbers = as_doubles(dev_cur() if which is ... else which).tolist()
+    if len(numbers) != 1:
+        raise RError(f"'which' must be one device, not {len(numbers)}; graphics_off closes all")
+    if numbers == [1]:
         raise RError("cannot shut down device 1 (the null device)")
-    OPEN_DEVICES.pop().output.close()
+    for device in [device for device in OPEN_DEVICES if device.number in numbers]:
+        OPEN_DEVICES.remove(device)
+        device.output.close()
     return dev_cur()
 
 

@@ -68,6 +68,7 @@ def draw_axis(
     pen: Pen | None = None,
     line: float = 0,
     gap: float | None = None,
+    adjustment: tuple[float, float] = (math.nan, math.nan),
 ) -> None:
     """One axis, unless ``xaxt`` or ``yaxt`` is "n"; ``line`` moves it outwards."""
     device = current_device()
@@ -95,6 +96,7 @@ def draw_axis(
             (mgp[1] - mgp[2] + _text_offset(side, across)) * points,
             pen or Pen(as_colours(style["fg"]), [1], [()]),
             (0.25 if across else 1) if gap is None else gap,
+            adjustment,
         )
     )
 
@@ -115,6 +117,8 @@ def axis(
     lwd_ticks: float | None = None,
     col: VectorLike = None,
     col_ticks: VectorLike = None,
+    hadj: float = math.nan,
+    padj: float = math.nan,
     gap_axis: float | None = None,
     **pars: Any,
 ) -> Value:
@@ -142,7 +146,7 @@ def axis(
         edge, outwards = _EDGES[side]
         line = outwards * (to_inches(frame, side % 2, pos) - frame.plot[edge]) / device.line_height
     line = line if line is not None and line == line else 0
-    draw_axis(style, side, places, texts, pen=pen, line=line, gap=gap_axis)
+    draw_axis(style, side, places, texts, pen=pen, line=line, gap=gap_axis, adjustment=(hadj, padj))
     return result(np.array(places))
 
 

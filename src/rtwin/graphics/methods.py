@@ -16,7 +16,7 @@ from rtwin.graphics.scatter import add_xy, curve, plot_default, points
 from rtwin.graphics.styles import Style, given
 from rtwin.graphics.ticks import finite_range
 
-_FOR_EACH_ROW = ("col", "bg", "pch", "cex", "lwd")
+_FOR_EACH_ROW = ("col", "bg", "pch", "cex", "lwd", "labels", "pos")
 
 
 def _elsewhere(module: str, name: str) -> Callable[..., Value]:
@@ -75,11 +75,16 @@ def _plot_formula(formula: str, data: Any = None, **pars: Any) -> None:
             _plot_pair(x, first, {"xlab": name, "ylab": names[0]} | pars)
 
 
-def _add_formula(formula: str, data: Any, type: str, _: bool, pars: dict[str, Any]) -> None:
+def formula_points(formula: str, data: Any, pars: dict[str, Any]) -> tuple[Any, Any]:
+    """The x and y of ``y ~ x``. What concerns the formula is taken out of ``pars``."""
     variables, terms = _formula_variables(formula, data, pars)
     if len(variables) > 2 or not terms.has_response:
         raise RError("the formula must have a response and at most one other variable")
-    add_xy(variables[-1], variables[0] if len(variables) == 2 else None, type, pars)
+    return variables[-1], variables[0] if len(variables) == 2 else None
+
+
+def _add_formula(formula: str, data: Any, type: str, _: bool, pars: dict[str, Any]) -> None:
+    add_xy(*formula_points(formula, data, pars), type, pars)
 
 
 def _plot_frame(x: Any, y: Any = None, **pars: Any) -> Value:
@@ -231,6 +236,12 @@ METHODS: dict[tuple[str, str], Callable[..., Value]] = {
     ("plot", "histogram"): _without_name(_elsewhere("histogram", "plot_histogram")),
     ("plot", "lm"): _without_name(_elsewhere("diagnostics", "plot_model")),
     ("plot", "prcomp"): _elsewhere("diagnostics", "screeplot"),
+    ("plot", "princomp"): _elsewhere("diagnostics", "screeplot"),
+    ("plot", "ts"): _elsewhere("series", "plot_ts"),
+    ("plot", "mts"): _elsewhere("series", "plot_ts"),
+    ("plot", "decomposed.ts"): _elsewhere("series", "plot_decomposed"),
+    ("plot", "stepfun"): _elsewhere("steps", "plot_steps"),
+    ("lines", "stepfun"): _elsewhere("steps", "add_steps"),
     ("plot", "hclust"): _elsewhere("dendrograms", "plot_hierarchy"),
     ("plot", "TukeyHSD"): _plot_tukey,
     ("lines", "formula"): _add_formula,

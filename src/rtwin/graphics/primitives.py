@@ -268,7 +268,16 @@ def text(
     offset: float = 0.5,
     **pars: Any,
 ) -> None:
-    """Write labels at points; ``pos`` puts them below (1), left (2), above (3) or right (4)."""
+    """Write labels at points; ``pos`` puts them below (1), left (2), above (3) or right (4).
+
+    ``x`` may be a formula, with its data next.
+    """
+    if isinstance(x, str) and "~" in x:
+        from rtwin.graphics.methods import formula_points
+
+        pars |= {"labels": labels, "pos": pos}
+        x, y = formula_points(x, y, pars)
+        labels, pos = pars.pop("labels"), pars.pop("pos")
     if labels is None and y is not None and _is_text(y):
         y, labels = None, y
     across, up, _, _ = xy_coordinates(x, y, recycle=True)

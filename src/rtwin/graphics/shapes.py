@@ -102,6 +102,7 @@ class Axis(NamedTuple):
     label_offset: float
     pen: Pen  # for the line, then for the ticks
     gap: float  # the least room between labels, in widths of an m
+    adjustment: tuple[float, float]  # R's hadj and padj, NaN where they are as usual
 
 
 class Mesh(NamedTuple):
@@ -121,6 +122,14 @@ class Contours(NamedTuple):
     pen: Pen
 
 
+class Bands(NamedTuple):
+    x: Doubles
+    y: Doubles
+    z: Doubles
+    levels: Doubles
+    colours: list[str]  # of the band between each two levels
+
+
 class Drawing(NamedTuple):
     """A whole page that other code draws with matplotlib."""
 
@@ -128,5 +137,5 @@ class Drawing(NamedTuple):
 
 
 Shape: TypeAlias = (
-    Line | Outline | Segments | Points | Polygons | Texts | Axis | Mesh | Contours | Drawing
+    Line | Outline | Segments | Points | Polygons | Texts | Axis | Mesh | Contours | Bands | Drawing
 )

@@ -11,6 +11,8 @@ from rtwin.core.vectors import VectorLike, as_doubles
 
 # How much a line covers, of a range scaled to lie between 10 and 100.
 _STEPS = (1, 2, 5, 10, 20)
+# What R keeps of the width for the stem and the count of further leaves.
+_MARGIN = 12
 
 
 def _layout(values: list[float], scale: float, atom: float) -> tuple[int, int]:
@@ -39,7 +41,7 @@ def stem(x: VectorLike, scale: float = 1, width: int = 80, atom: float = 1e-8) -
     lines: dict[int, list[str]] = {}
     for value in scaled:
         units = math.floor(abs(value) + 0.5)
-        line = -1 - units // step if value < 0 < units else units // step
+        line = -1 - units // step if value < 0 else units // step
         lines.setdefault(line, []).append(str(units % 10))
     first = min(*lines, math.floor(scaled[0] / step)) if scaled[0] >= 0 else min(lines)
     stems = {
@@ -49,7 +51,7 @@ def stem(x: VectorLike, scale: float = 1, width: int = 80, atom: float = 1e-8) -
     places, wide = 1 - exponent, max(map(len, stems.values()))
     side = f"{abs(places)} digit(s) to the {'right' if places > 0 else 'left'} of"
     shown = ["", f"  The decimal point is {side if places else 'at'} the |", ""]
-    room = max(1, int(width) - 2 * wide - 2)
+    room = max(0, int(width) - _MARGIN)
     for line, label in stems.items():
         leaves = "".join(lines.get(line, ()))
         more = f"+{len(leaves) - int(width)}" if len(leaves) > width else ""

@@ -24,7 +24,9 @@ from rtwin.graphics.ticks import finite_range, pretty, tick_positions, tick_rule
 from rtwin.graphics.window import open_plot, set_window
 
 
-def _grid(kind: str, x: Any, y: Any, z: Any, spare: int = 0) -> tuple[Doubles, Doubles, Doubles]:
+def height_grid(
+    kind: str, x: Any, y: Any, z: Any, spare: int = 0
+) -> tuple[Doubles, Doubles, Doubles]:
     """The grid lines and heights. There may be ``spare`` more lines than rows or columns."""
     if isinstance(x, dict | RResult):
         x, y, z = x["x"], x["y"], x["z"] if z is None else z
@@ -65,7 +67,7 @@ def contour(
     **pars: Any,
 ) -> None:
     """Draw the contour lines of a matrix whose rows go with ``x`` and columns with ``y``."""
-    across, up, heights = _grid("contour", x, y, z)
+    across, up, heights = height_grid("contour", x, y, z)
     style, (low, high) = style_of(pars), finite_range(heights.ravel())
     if not add:
         open_plot(style, finite_range(across), finite_range(up))
@@ -106,7 +108,7 @@ def image(
     **pars: Any,
 ) -> None:
     """Colour the cells of a matrix whose rows go with ``x`` and columns with ``y``."""
-    across, up, heights = _grid("image", x, y, z, spare=1)
+    across, up, heights = height_grid("image", x, y, z, spare=1)
     across, up = _cell_edges(across, heights.shape[0]), _cell_edges(up, heights.shape[1])
     colours = as_colours(hcl_colors(12, "YlOrRd", rev=True) if col is None else col)
     if breaks is None:
@@ -188,7 +190,7 @@ def persp(
     **pars: Any,
 ) -> Doubles:
     """Draw a surface seen from azimuth ``theta`` and elevation ``phi``; return the projection."""
-    across, up, heights = _grid("persp", x, y, z)
+    across, up, heights = height_grid("persp", x, y, z)
     ranges = zip((across, up, heights.ravel()), (xlim, ylim, zlim), strict=True)
     limits = np.array(
         [finite_range(v) if given is None else as_doubles(given) for v, given in ranges]

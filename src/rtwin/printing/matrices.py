@@ -122,8 +122,9 @@ def array_lines(values: Array, style: Style) -> list[str]:
         position = [
             _slice_label(i, dimnames[a], titles and titles[a]) for a, i in enumerate(index, 2)
         ]
+        key: Any = (..., *index)
         matrix = labelled(
-            bare[:, :, *index],
+            bare[key],
             dimnames[:2],
             axis_names=titles and titles[:2],
             storage=storage_of(values),

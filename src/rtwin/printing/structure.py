@@ -12,6 +12,7 @@ from rtwin.core.lists import is_list, list_parts, make_list
 from rtwin.core.number_text import format_doubles
 from rtwin.core.options import OPTIONS
 from rtwin.core.results import RResult
+from rtwin.core.time_series import Period, is_series
 from rtwin.core.vectors import as_array, as_vector, coerce, is_factor, is_frame, typeof
 from rtwin.printing.vectors import display_width, encode_string, format_elements, pad, widest
 
@@ -68,6 +69,14 @@ def structure_lines(value: Any, outline: Outline) -> list[str]:
     values = as_array(value)
     if values.dtype.kind == "M":
         return [_dates_line(values, outline)]
+    if is_series(values) and values.ndim == 1:
+        start, end = (
+            f"{time:.0f}" if abs(time) >= 100 else f"{time:.3g}" for time in Period.of(values)[:2]
+        )
+        cells = _array_line(values[:], dataclasses.replace(outline, give_length=False)).split(
+            maxsplit=1
+        )[1]
+        return [f" Time-Series [1:{len(values)}] from {start} to {end}: {cells}"]
     return [_array_line(values, outline), *_attribute_lines(_attributes(values), outline)]
 
 

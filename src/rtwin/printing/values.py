@@ -1,6 +1,7 @@
 """``print``, and the choice of a layout for each of R's basic types."""
 
 import dataclasses
+import importlib
 import re
 import sys
 from typing import Any
@@ -21,6 +22,13 @@ _RESERVED = frozenset(
     "if else repeat while function for next break in TRUE FALSE NULL Inf NaN NA "  # noqa: SIM905
     "NA_integer_ NA_real_ NA_character_ NA_complex_".split()
 )
+_LAYOUTS = {
+    "ts": ("time_series", "series_lines"),
+    "mts": ("time_series", "series_lines"),
+    "difftime": ("time_series", "difference_lines"),
+    "ftable": ("flat_tables", "flat_table_lines"),
+    "loadings": ("loadings", "loading_lines"),
+}
 _STYLE_ARGUMENTS = frozenset(field.name for field in dataclasses.fields(Style))
 
 
@@ -77,6 +85,10 @@ def _value_lines(value: Any, **arguments: Any) -> list[str]:
         from rtwin.printing.distances import distance_lines
 
         return distance_lines(values, **arguments)
+    if r_class in _LAYOUTS:
+        module, name = _LAYOUTS[r_class]
+        layout = getattr(importlib.import_module(f"rtwin.printing.{module}"), name)
+        return list(layout(values, **arguments))
     if r_class == "knitr_kable":
         return ["", "", *values.tolist()]
     if r_class == "table":

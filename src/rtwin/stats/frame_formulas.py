@@ -12,6 +12,7 @@ from rtwin.base.sums import sum as total
 from rtwin.core.arrays import Array, dimnames_of, string_array
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
+from rtwin.core.time_series import is_series
 from rtwin.core.vectors import Value, as_array, as_vector, typeof
 from rtwin.frames.coding import Coded, cell_codes, group_rows, without_unused
 from rtwin.frames.tables import as_table_of, cell_counts, counted_levels, is_table
@@ -115,6 +116,13 @@ def aggregate(
     from rtwin.frames.aggregating import aggregated
     from rtwin.frames.building import Piece, piece_of, stored_vector
 
+    if is_series(x) and (by is None or np.isscalar(by)):
+        from rtwin.stats.series.building import coarsened
+
+        frequency = named.pop("nfrequency", by or 1)
+        return coarsened(
+            x, frequency, lambda part: match_fun(FUN or "sum")(part, *arguments, **named)
+        )
     if FUN is None and data is not None:
         by, FUN = None, by
     function = match_fun(FUN)

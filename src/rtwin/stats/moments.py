@@ -125,6 +125,7 @@ def _pearson(xs: Doubles, ys: Doubles, correlate: bool) -> Doubles:
     return _scaled(out, x_about[:, 1], y_about[:, 1], ys is xs) if correlate else out
 
 
+@np.errstate(all="ignore")
 def _scaled(covariances: Doubles, x_sds: Doubles, y_sds: Doubles, same: bool) -> Doubles:
     spreads = x_sds[:, np.newaxis] * y_sds
     if not spreads.all():

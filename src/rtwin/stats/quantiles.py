@@ -128,7 +128,12 @@ def quantile(
     digits: int = 7,
     fuzz: float | None = None,
 ) -> Value:
-    """Sample quantiles of any of the nine types, named by their percentages."""
+    """Sample quantiles of any of the nine types, named by their percentages.
+
+    ``x`` may be an `ecdf`.
+    """
+    if callable(x) and "ecdf" in getattr(x, "r_class", ()):
+        x = x.sample
     ordered, wanted = _complete(x, na_rm), as_doubles(probs)
     listed = tuple(wanted.tolist())
     if any(p < -100 * _EPSILON or p > 1 + 100 * _EPSILON for p in listed):

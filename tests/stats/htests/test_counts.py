@@ -42,7 +42,7 @@ def test_simulated_p_values_follow_rs_stream(r_oracle):
     for i, _, x in tables(2, 24, means=(1, 4, 300)):
         same_call(r_oracle, "chisq_test", {"x": x}, options, seed=i, **NEAR)
         same_call(r_oracle, "chisq_test", {"x": x[0] % 20}, options, seed=i, **NEAR)
-        same_call(r_oracle, "fisher_test", {"x": x}, options, seed=i, tolerance=1e-10)
+        same_call(r_oracle, "fisher_test", {"x": x}, options, seed=i)
 
 
 @pytest.mark.parametrize("function", ["chisq_test", "fisher_test", "mcnemar_test"])
@@ -71,7 +71,7 @@ def test_fisher_test_of_two_by_two(r_oracle):
             {"conf_int": False},
         ][i % 4]
         # The limits are roots that R finds only to 1e-4, by the same steps.
-        same_call(r_oracle, "fisher_test", {"x": x}, options, tolerance=1e-10, strict=True)
+        same_call(r_oracle, "fisher_test", {"x": x}, options, strict=True)
     same_call(r_oracle, "fisher_test", {"x": np.array([[3.2, 1], [4, 8.9]])})
 
 
@@ -81,7 +81,7 @@ def test_fisher_test_of_larger_tables(r_oracle):
         *tables(6, 10, 6, (0.7,)),
         *tables(7, 6, 3, (15,)),
     ]:
-        same_call(r_oracle, "fisher_test", {"x": x}, tolerance=1e-10)
+        same_call(r_oracle, "fisher_test", {"x": x})
 
 
 def test_a_table_too_large_for_the_exact_test_is_refused():

@@ -96,7 +96,6 @@ def test_shapiro_test(r_oracle):
             r_oracle,
             "shapiro_test",
             {"x": np.exp(x) if i % 2 else x},
-            tolerance=1e-9,
             absolute=1e-14,
         )
 
@@ -156,8 +155,8 @@ def test_power_t_test(r_oracle):
             else {}
         )
         # R's noncentral t is good to 1e-12, and a root moves with it.
-        same_call(r_oracle, "power_t_test", {}, options, tolerance=1e-8)
-    same_call(r_oracle, "power_t_test", {"n": [5, 50, 100]}, {"delta": 0.5}, tolerance=1e-10)
+        same_call(r_oracle, "power_t_test", {}, options)
+    same_call(r_oracle, "power_t_test", {"n": [5, 50, 100]}, {"delta": 0.5})
     same_call(r_oracle, "power_t_test", {"n": 5})
 
 

@@ -158,3 +158,9 @@ def test_the_traps_of_other_libraries(r_oracle):
     )
     fit = r.glm("cbind(y, 10 - y) ~ x", r.binomial("cloglog"), d)
     r_oracle.assert_same('coef(glm(cbind(y, 10 - y) ~ x, binomial("cloglog"), d))', r.coef(fit))
+
+
+def test_a_warning_points_at_the_caller():
+    with pytest.warns(r.RWarning) as caught:
+        r.glm("y ~ x", r.binomial, {"x": range(8), "y": [0] * 4 + [1] * 4})
+    assert {warning.filename for warning in caught} == {__file__}

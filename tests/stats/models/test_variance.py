@@ -5,7 +5,7 @@ from support.model_data import assert_prints, quietly, random_frame, random_term
 import rtwin as r
 
 # ?qtukey promises only four decimals, and ?ptukey eight.
-TUKEY = {"model": True, "tolerance": 1e-8}
+TUKEY = {"model": True}
 
 
 def designed(seed):

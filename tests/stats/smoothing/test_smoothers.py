@@ -49,7 +49,7 @@ def test_density_edges_and_text(r_oracle):
 def test_bandwidths(r_oracle, rule):
     for i, _, x in [*samples(3, 30), *samples(4, 6, 3000)]:
         options = {"method": "dpi"} if rule == "bw_SJ" and i % 3 == 0 else {}
-        same_call(r_oracle, rule, {"x": x}, options, tolerance=1e-10)
+        same_call(r_oracle, rule, {"x": x}, options)
 
 
 def test_ecdf(r_oracle):
@@ -126,3 +126,11 @@ def test_jitter_and_ppoints(r_oracle):
         same_call(r_oracle, "jitter", {"x": x}, seed=1, level="bits")
     for n, a in ((0, 0.5), (1, 0.2), (4.5, 0), (12, 1)):
         same_call(r_oracle, "ppoints", {"n": n}, {"a": a}, level="bits")
+
+
+def test_an_ecdf_has_a_summary_and_quantiles(r_oracle):
+    x = np.random.default_rng(1).normal(size=40).round(1)
+    assert_same_text(r_oracle.text("summary(ecdf(x))", x=x), repr(r.summary(r.ecdf(x))).split("\n"))
+    r_oracle.assert_same(
+        "quantile(ecdf(x), 1:9 / 10)", r.quantile(r.ecdf(x), np.r_[1:10] / 10), x=x
+    )

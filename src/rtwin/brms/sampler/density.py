@@ -20,7 +20,7 @@ from rtwin.brms.sampler.conditional import (
     standardise,
 )
 from rtwin.brms.sampler.likelihood import least_squares, log_likelihood
-from rtwin.brms.sampler.maths import add_multiple, clear, copy, dot, multiply_add
+from rtwin.brms.sampler.maths import add_multiple, clear, copy, dot, merged, multiply_add
 from rtwin.brms.sampler.scalars import LOWER, UPPER, constrain, log_prior
 from rtwin.core.arrays import Array, Doubles, Integers
 from rtwin.core.kernels import kernel
@@ -55,7 +55,7 @@ class Problem(NamedTuple):
     work: Doubles
 
 
-@kernel
+@merged
 def log_density(problem: Problem, theta: Doubles, gradient: Doubles) -> float:
     """The log posterior up to a constant. Fills ``gradient`` and the problem's values."""
     work, priors, terms, fixed = problem.work, problem.priors, problem.terms, problem.fixed

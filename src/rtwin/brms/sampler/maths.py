@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -16,6 +16,18 @@ _LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
 _ROUNDER = 1.5 * 2.0**52 + 1023
 _EXP_SERIES = np.array([1 / math.factorial(k) for k in range(12, -1, -1)])
 _ATANH_SERIES = np.array([2 / k for k in range(27, 0, -2)])
+
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def merged(function: _Function) -> _Function:
+    """Like `kernel`, for a large one with a single caller, into which Numba then copies it.
+
+    Each kernel is optimised anew with all that it calls, so fewer levels compile sooner.
+    """
+    vars(function).update(py_func=function, targetoptions={"inline": "always"})
+    return kernel(function)
 
 
 def _make_multiply_add() -> Callable[..., Any]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rtwin.brms.sampler.density import VALUES, Problem, log_density
-from rtwin.brms.sampler.maths import add_multiple, clear, copy, dot, multiply_add
+from rtwin.brms.sampler.maths import add_multiple, clear, copy, dot, merged, multiply_add
 from rtwin.brms.sampler.step_size import STEP, adapt_step
 from rtwin.core.arrays import Array, Doubles, Integers
 from rtwin.core.kernels import Entry, kernel
@@ -70,9 +70,9 @@ def _fill_normal(generator: Array, out: Doubles) -> None:
 
 
 @kernel
-def _evaluate(problem: Problem, state: Doubles, metric: Doubles, end: int) -> float:
+def _evaluate(problem: Problem, chain: Chain, x: Doubles, gradient: Doubles) -> float:
     """The log density at one end of the trajectory, whose gradient it fills in."""
-    x, gradient, dense = state[end + POSITION], state[end + GRADIENT], metric.shape[0]
+    state, metric, dense = chain.state, chain.metric, chain.metric.shape[0]
     for i in range(x.size):
         shift = dot(metric[i], x) if i < dense else state[SCALE, i] * x[i]
         state[THETA, i] = state[CENTRE, i] + shift
@@ -104,7 +104,7 @@ def _merge(state: Doubles, old: int) -> bool:
     return min(a, b, c, d, e, f) > 0.0
 
 
-@kernel
+@merged
 def _extend(
     problem: Problem, chain: Chain, end: int, leaves: int, start_energy: float, report: Doubles
 ) -> tuple[float, float]:
@@ -116,7 +116,7 @@ def _extend(
     for leaf in range(leaves):
         add_multiple(momentum, 0.5 * step, gradient)
         add_multiple(x, step, momentum)
-        density = _evaluate(problem, state, chain.metric, end)
+        density = _evaluate(problem, chain, x, gradient)
         add_multiple(momentum, 0.5 * step, gradient)
         energy = 0.5 * dot(momentum, momentum) - density
         gain = start_energy - energy
@@ -146,7 +146,7 @@ def _log_sum(a: float, b: float) -> float:
     return a + log1p(exp(b - a)) if a > b else b + log1p(exp(a - b))
 
 
-@kernel
+@merged
 def _transition(problem: Problem, chain: Chain, density: float, report: Doubles) -> None:
     """Move POSITION, whose density and gradient are known, and report the STATISTICS."""
     state = chain.state
@@ -198,7 +198,7 @@ def _advance(
         if i >= 0:
             _transition(problem, chain, density, reports[row])
             chain.control[DONE] += 1
-        density = _evaluate(problem, state, chain.metric, POSITION)
+        density = _evaluate(problem, chain, state[POSITION], state[GRADIENT])
         if is_kept and adapting:
             adapt_step(chain.tuning, reports[row, 0])
             copy(out[row], state[POSITION])

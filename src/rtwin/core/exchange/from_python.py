@@ -20,12 +20,13 @@ from rtwin.core.exchange.objects import (
     named_list,
     null,
 )
-from rtwin.core.lists import RList
+from rtwin.core.lists import ListArray, RList
 from rtwin.core.results import RResult
 
 _NUMBERS = (int, float, complex, np.number, np.bool_)
 _TIBBLE = ["tbl_df", "tbl", "data.frame"]
 _CLASSES = {"summaryDefault": ["summaryDefault", "table"], "tibble": _TIBBLE}
+_CLASSES["mts"] = ["mts", "ts", "matrix", "array"]
 
 
 def from_python(value: Any) -> RObject:
@@ -56,6 +57,9 @@ def _from_container(value: Any) -> RObject:
         return result
     if isinstance(value, Mapping):
         return named_list({str(name): from_python(item) for name, item in value.items()})
+    if isinstance(value, ListArray):
+        extents = from_python(value.layout).attributes
+        return RObject("list", [from_python(item) for item in value], extents)
     if isinstance(value, RList):
         names = (
             {"names": character((value.names + [""] * len(value))[: len(value)])}

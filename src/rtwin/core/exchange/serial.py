@@ -41,6 +41,13 @@ def dumps(value: RObject) -> bytes:
     return b"".join(parts)
 
 
+def dumps_variables(variables: dict[str, RObject]) -> bytes:
+    """Write what R's `load` reads."""
+    parts: list[bytes | memoryview] = [b"RDB2\n", _HEADER]
+    _write_pairs(variables, parts)
+    return b"".join(parts)
+
+
 class _Reader:
     def __init__(self, message: bytearray) -> None:
         self._message = message
@@ -123,11 +130,15 @@ def _write(value: RObject, parts: list[bytes | memoryview]) -> None:
         parts.extend(map(_string_bytes, value.data))
     else:
         parts.append(np.ascontiguousarray(value.data, DTYPES[value.type]).data)
-    for name, attribute in value.attributes.items():
-        parts += (_TWO_INTS.pack(_PAIR | _HAS_TAG, _SYMBOL), _string_bytes(name))
-        _write(_compact_rows(attribute) if name == "row.names" else attribute, parts)
     if value.attributes:
-        parts.append(_INT.pack(_NULL))
+        _write_pairs(value.attributes, parts)
+
+
+def _write_pairs(pairs: dict[str, RObject], parts: list[bytes | memoryview]) -> None:
+    for name, value in pairs.items():
+        parts += (_TWO_INTS.pack(_PAIR | _HAS_TAG, _SYMBOL), _string_bytes(name))
+        _write(_compact_rows(value) if name == "row.names" else value, parts)
+    parts.append(_INT.pack(_NULL))
 
 
 def _compact_rows(rows: RObject) -> RObject:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from rtwin.core.arrays import labelled
 from rtwin.core.exchange.objects import DATA_TYPES, NA_INTEGER, Opaque, RObject, doubles_of
-from rtwin.core.lists import make_list
+from rtwin.core.lists import list_array, make_list
 from rtwin.core.missing import NA
 
 _STRUCTURAL = frozenset({"names", "dim", "dimnames", "class"})
@@ -31,7 +31,8 @@ def to_python(value: RObject) -> Any:
         return times[0] if len(times) == 1 else times
     if value.type == "list" and len(value.shape) == 1:
         return make_list(map(to_python, value.data), _list_names(value))
-    return _array(value)
+    array = _array(value)
+    return list_array(array.ravel("F").tolist(), array) if value.type == "list" else array
 
 
 def _list_names(value: RObject) -> list[str] | None:

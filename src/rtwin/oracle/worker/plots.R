@@ -105,7 +105,8 @@ watched_plots <- list(
     function(frame) log_points("xy", frame$xy),
     via = c(
       "plot.function", "curve",
-      "points", "points.default", "points.formula", "lines", "lines.default", "lines.formula"
+      "points", "points.default", "points.formula", "lines", "lines.default", "lines.formula",
+      "lines.ts"
     )
   ),
   abline = watch(log_line),
@@ -142,6 +143,17 @@ watched_plots <- list(
   contour.default = watch_surface("contour"),
   image.default = watch_surface("image"),
   persp.default = watch_surface("persp"),
+  filled.contour = watch_surface("filled.contour"),
+  symbols = watch(function(frame) log_points("symbols", grDevices::xy.coords(frame$x, frame$y))),
+  sunflowerplot.default = watch(via = "sunflowerplot", function(frame) {
+    log_points("sunflowerplot", grDevices::xy.coords(frame$x, frame$y))
+  }),
+  plot.ts = watch(via = c("ts.plot", "plot.decomposed.ts"), package = "stats", function(frame) {
+    log_plot("ts", x = stats::time(frame$x), y = frame$x)
+  }),
+  plot.stepfun = watch(via = "lines.stepfun", package = "stats", function(frame) {
+    if (!inherits(frame$x, "ecdf")) log_plot("stepfun", x = stats::knots(frame$x))
+  }),
   qqnorm.default = watch(log_qqnorm, via = "qqnorm", package = "stats"),
   qqline = watch(log_qqline, package = "stats"),
   qqplot = watch(log_qqplot, package = "stats"),
@@ -156,7 +168,11 @@ watched_plots <- list(
   }),
   screeplot.default = watch(
     function(frame) log_plot("screeplot", sdev = frame$x$sdev),
-    via = c("screeplot", "plot.prcomp"), package = "stats"
+    via = c("screeplot", "plot.prcomp", "plot.princomp"), package = "stats"
+  ),
+  biplot.princomp = watch(
+    function(frame) log_plot("biplot", sdev = frame$x$sdev),
+    via = "biplot", package = "stats"
   ),
   biplot.prcomp = watch(
     function(frame) log_plot("biplot", sdev = frame$x$sdev),

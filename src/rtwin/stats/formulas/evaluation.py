@@ -59,6 +59,7 @@ FORMULA_FUNCTIONS = frozenset(
     nchar ncol nrow ordered paste paste0 plogis pmax pmin pnorm poly qlogis qnorm quantile rank
     relevel reorder rep rev round rowMeans rowSums scale sd seq seq_along seq_len sign signif sin
     sinh sort sqrt substr sum t tail tan tanh tolower toupper trunc var which xor
+    bs ns cycle time
     coef fitted fitted.values hatvalues predict resid residuals rstandard rstudent""".split()  # noqa: SIM905
 )
 _CONSTANTS = {"pi": math.pi, "T": True, "F": False}
@@ -167,7 +168,7 @@ class Scope:
             return self.apply(
                 Call("*", (), span=call.span), [float(call.function + "1"), *positional], {}
             )
-        if settings and call.function == "scale":
+        if settings and call.function != "poly":
             positional = positional[:1]
         if call.function == "cbind":
             return self.bound_columns(call)
@@ -202,12 +203,15 @@ class Scope:
 
 
 def replay_settings(node: Node, value: Any) -> dict[str, Any] | None:
-    """The arguments that make ``poly`` or ``scale`` treat new data as it treated these."""
+    """The arguments that make ``poly``, ``scale`` or a spline treat new data as it treated these."""
     attributes = getattr(value, "attributes", None)
     if not attributes or not isinstance(node, Call):
         return None
     if node.function == "poly" and "coefs" in attributes:
         return {"coefs": attributes["coefs"]}
+    if (basis := node.function.removeprefix("splines::")) in ("bs", "ns"):
+        kept = ("knots", "Boundary.knots", "intercept", *["degree"] * (basis == "bs"))
+        return {python_name(name): attributes[name] for name in kept}
     if node.function == "scale":
         return {name: attributes.get(f"scaled:{name}", False) for name in ("center", "scale")}
     return None

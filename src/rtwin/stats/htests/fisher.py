@@ -1,5 +1,6 @@
 """Fisher's exact test (1935, JRSS 98, 39-82), with the conditional estimate of the odds ratio."""
 
+import functools
 import math
 from collections.abc import Callable
 from typing import Any
@@ -29,32 +30,37 @@ from rtwin.stats.numerics.callbacks import EPSILON
 _METHOD = "Fisher's Exact Test for Count Data"
 
 
-class _FirstCell:
+class FirstCell:
     """The distribution of a 2 x 2 table's first count, given the margins and an odds ratio."""
 
     def __init__(self, table: Integers) -> None:
         (self.count, b), (c, d) = table.tolist()
         self._urn = self.count + c, b + d, self.count + b
-        self._support = np.arange(max(0.0, self.count - d), self.count + min(b, c) + 1.0)
-        self._log_masses = np.atleast_1d(dhyper(self._support, *self._urn, log=True))
-        self._at = self.count - int(self._support[0])
-        self.is_least, self.is_most = self._at == 0, self._at == self._support.size - 1
+        self.support = np.arange(max(0.0, self.count - d), self.count + min(b, c) + 1.0)
+        self.log_masses = np.atleast_1d(dhyper(self.support, *self._urn, log=True))
+
+    @functools.cached_property
+    def _at(self) -> int:
+        return int(self.count - self.support[0])
+
+    def null_tail(self, lower: bool) -> float:
+        return float(phyper(self.count - (not lower), *self._urn, lower_tail=lower))
 
     def _weights(self, odds: float) -> Doubles:
         if not 0 < odds < math.inf:
-            return np.asarray(self._support == self._support[-1 if odds else 0], float)
-        logs = self._log_masses + math.log(odds) * self._support
+            return np.asarray(self.support == self.support[-1 if odds else 0], float)
+        logs = self.log_masses + math.log(odds) * self.support
         logs -= logs[logs.argmax()]
         weights: Doubles = np.exp(logs, out=logs)
         return weights
 
     def mean(self, odds: float) -> float:
         weights = self._weights(odds)
-        return float(weights.dot(self._support) / np.add.reduce(weights))
+        return float(weights.dot(self.support) / np.add.reduce(weights))
 
     def tail(self, odds: float, lower: bool) -> float:
         if odds == 1:
-            return float(phyper(self.count - (not lower), *self._urn, lower_tail=lower))
+            return self.null_tail(lower)
         weights = self._weights(odds)
         part = weights[: self._at + 1] if lower else weights[self._at :]
         return float(np.add.reduce(part) / np.add.reduce(weights))
@@ -72,21 +78,22 @@ def _odds_where_zero(rising: Callable[[float], float]) -> float:
     return 1 / root_of(lambda inverse: rising(1 / inverse), EPSILON, 1.0) if at_one else 1.0
 
 
-def _two_by_two(
-    table: Integers, odds: float, alternative: str, level: float | None
+def odds_ratio_fields(
+    cell: FirstCell, odds: float, alternative: str, level: float | None, name: str = "odds ratio"
 ) -> dict[str, Any]:
-    cell = _FirstCell(table)
+    """The conditional test, interval and estimate."""
+    is_least, is_most = cell.count == cell.support[0], cell.count == cell.support[-1]
 
     def lower(tail: float) -> float:
-        return 0.0 if cell.is_least else _odds_where_zero(lambda t: cell.tail(t, False) - tail)
+        return 0.0 if is_least else _odds_where_zero(lambda t: cell.tail(t, False) - tail)
 
     def upper(tail: float) -> float:
-        return math.inf if cell.is_most else _odds_where_zero(lambda t: tail - cell.tail(t, True))
+        return math.inf if is_most else _odds_where_zero(lambda t: tail - cell.tail(t, True))
 
     def estimate() -> dict[str, float]:
-        if cell.is_least or cell.is_most:
-            return {"odds ratio": 0.0 if cell.is_least else math.inf}
-        return {"odds ratio": _odds_where_zero(lambda t: cell.mean(t) - cell.count)}
+        if is_least or is_most:
+            return {name: 0.0 if is_least else math.inf}
+        return {name: _odds_where_zero(lambda t: cell.mean(t) - cell.count)}
 
     is_two_sided = alternative == "two.sided"
     return {
@@ -94,7 +101,7 @@ def _two_by_two(
         "conf.int": level
         and (lambda: confidence_limits(alternative, level, lower, upper, least=0)),
         "estimate": estimate,
-        "null.value": {"odds ratio": odds},
+        "null.value": {name: odds},
     }
 
 
@@ -159,7 +166,7 @@ def fisher_test(
             raise RError("'or' must be a single number between 0 and Inf")
         if not 0 < (level := checked_probability(conf_level)) < 1:
             raise RError("'conf.level' must be a single number between 0 and 1")
-        fields = _two_by_two(table, odds, alternative, level if conf_int else None)
+        fields = odds_ratio_fields(FirstCell(table), odds, alternative, level if conf_int else None)
     else:
         replicates = checked_replicates(B) if simulate_p_value else 0
         method += simulated_note(replicates) if replicates else ""

@@ -74,7 +74,8 @@ def _two_rates(x: Any, times: Any, ratio: float, alternative: str, level: float)
         estimate = (x[0] / times[0]) / (x[1] / times[1])
     return {
         "statistic": {"count1": x[0]},
-        "parameter": {"expected count1": x.sum() * share},
+        # R weights the other time here, so this is the expectation only for a ratio of 1.
+        "parameter": {"expected count1": x.sum() * ratio * times[0] / (times @ (1, ratio))},
         "p.value": test.p_value,
         "conf.int": Interval(low, high, level),
         "estimate": {"rate ratio": estimate},

@@ -27,6 +27,9 @@ _PARAMETERS = {
     "model method x y singular.ok contrasts",
     "aov": "formula data projections qr contrasts",
     "nls": "formula data start control algorithm trace subset weights na.action model lower upper",
+    "princomp": "x cor scores fix_sign",
+    "princomp.formula": "formula data subset na.action",
+    "loess": "formula data weights subset na.action model span enp.target degree family",
     "update": "object formula.",
 }
 _CODE = ("subset", "weights", "offset", "etastart", "mustart", "na_action")
@@ -116,6 +119,14 @@ def _matched(text: str, function: str) -> dict[str, Node]:
     free = [name for name in parameters if name not in nodes]
     nodes.update(zip(free, [n for name, n in call.named_arguments() if not name], strict=False))
     return _in_order({name: node for name, node in nodes.items() if deparse(node)}, function)
+
+
+def matched_lines(text: str, function: str) -> list[str]:
+    """R code for a call, as R prints it once each argument has its name."""
+    if not _is_plain_code(text):
+        return text.splitlines()
+    nodes = _matched(text, function)
+    return deparse_lines(Call(function.split(".")[0], tuple(nodes.values()), tuple(nodes)))
 
 
 def _argument_node(name: str, value: Any, data_name: str | None) -> Node:

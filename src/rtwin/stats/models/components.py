@@ -20,7 +20,7 @@ from rtwin.stats.formulas.syntax import is_formula
 from rtwin.stats.generics import predict
 from rtwin.stats.summary import summary
 
-_IMPORTANCE = ("Standard deviation", "Proportion of Variance", "Cumulative Proportion")
+IMPORTANCE = ("Standard deviation", "Proportion of Variance", "Cumulative Proportion")
 
 
 @dataclasses.dataclass(repr=False, eq=False)
@@ -59,7 +59,7 @@ class PrcompSummary(Prcomp):
     def importance(self) -> Array:
         shares = self.sdev**2 / (self.sdev**2).sum()
         table = np.array([self.sdev, rounded(shares, 5), rounded(shares.cumsum(), 5)])
-        return labelled(table, (_IMPORTANCE, _component_names(len(shares))))
+        return labelled(table, (IMPORTANCE, _component_names(len(shares))))
 
     def r_fields(self) -> dict[str, Any]:
         return super().r_fields() | {"importance": self.importance}
@@ -75,7 +75,7 @@ def _component_names(count: int) -> list[str]:
     return [f"PC{number}" for number in range(1, count + 1)]
 
 
-def _frame_matrix(frame: ModelFrame) -> Array:
+def frame_matrix(frame: ModelFrame) -> Array:
     design = build_design(frame)
     if frame.terms.has_response or design.contrasts:
         raise RError("PCA applies only to numerical variables, in a formula without a response")
@@ -83,7 +83,7 @@ def _frame_matrix(frame: ModelFrame) -> Array:
     return labelled(design.matrix[:, first:], (frame.row_names, design.columns[first:]))
 
 
-def _numeric_matrix(x: VectorLike) -> Array:
+def numeric_matrix(x: VectorLike) -> Array:
     values = as_array(x)
     if typeof(values) == "character" or values.ndim > 2:
         raise RError("'x' must be a numeric matrix or data frame")
@@ -137,7 +137,7 @@ def prcomp(
         frame = build_frame(x, data, env=env, subset=subset, na_action=na_action)
     elif any(given is not None for given in (data, subset, na_action)):
         raise RError("'data', 'subset' and 'na_action' need a formula as 'x'")
-    given = _numeric_matrix(x) if frame is None else _frame_matrix(frame)
+    given = numeric_matrix(x) if frame is None else frame_matrix(frame)
     if not given.size or not np.isfinite(given).all():
         raise RError("infinite or missing values in 'x'" if given.size else "a dimension is zero")
     rows, columns = dimnames_of(given)
@@ -167,7 +167,7 @@ def _predict(fit: Prcomp, newdata: Any = None) -> Array:
         return fit.x.copy()
     wanted, components = dimnames_of(fit.rotation)
     if fit.frame is not None:
-        newdata = _frame_matrix(fit.frame.replay(newdata))
+        newdata = frame_matrix(fit.frame.replay(newdata))
     elif wanted is not None and (
         is_frame(newdata) or dimnames_of(as_array(newdata))[-1] is not None
     ):
@@ -175,7 +175,7 @@ def _predict(fit: Prcomp, newdata: Any = None) -> Array:
             newdata = newdata[list(wanted)] if is_frame(newdata) else newdata[:, list(wanted)]
         except KeyError:
             raise RError(f"'newdata' must have the columns {', '.join(wanted)}") from None
-    given = _numeric_matrix(newdata)
+    given = numeric_matrix(newdata)
     if given.shape[1] != len(fit.rotation):
         raise RError("'newdata' does not have the correct number of columns")
     matrix = _standardised(np.asarray(given), fit.center, fit.scale)[0]

@@ -203,11 +203,18 @@ def _table(fit: Model, changes: Changes, scale: float, test: str, k: float) -> A
 
 @public("close")
 def drop1(
-    object: Any, scope: Any = None, scale: float = 0, test: str = "none", k: float = 2
+    object: Any,
+    scope: Any = None,
+    scale: float = 0,
+    test: str = "none",
+    k: float = 2,
+    *,
+    env: Mapping[str, Any] | None = None,
 ) -> Any:
     """What dropping each term would cost. ``test`` may be "F" or "Chisq".
 
     ``scope``, a formula or labels, names the terms; by default, those that no other contains.
+    ``env`` is as for `add1`, though the fit already holds every variable that this needs.
     """
     require_fit(object)
     if scope is None:

@@ -8,6 +8,8 @@ import numpy as np
 
 from rtwin.base.elements import refuse
 from rtwin.base.linear_algebra import matrix_labels, real_matrix
+from rtwin.base.sums import colMeans
+from rtwin.base.sums import sum as r_sum
 from rtwin.core.arrays import Array, Doubles, Integers, labelled, named, string_array
 from rtwin.core.conditions import RError, match_arg, warn
 from rtwin.core.kernels import Entry, kernel
@@ -18,6 +20,7 @@ from rtwin.random.sampling import sample_int
 
 _CONVERGED, _EMPTY, _OUT_OF_ROUNDS, _OUT_OF_STEPS = 0, 1, 2, 4
 _STEPS_A_POINT = 50
+_UNFINISHED = "Warning: did *not* converge in specified number of iterations"
 
 
 @kernel
@@ -176,6 +179,7 @@ class Clustering(RResult):
             *console_lines(self.withinss, **arguments),
             f" (between_SS / total_SS = {share:5.1f} %)",
             *("", "Available components:", "", *console_lines(string_array(self.field_names))),
+            *[_UNFINISHED] * int(self.ifault == _OUT_OF_ROUNDS),
         ]
 
 
@@ -215,8 +219,11 @@ def _fit(x: Doubles, centres: Doubles, most: int, is_lloyd: bool) -> tuple[Any, 
     elif fault == _OUT_OF_STEPS:
         warn(f"Quick-TRANSfer stage steps exceeded maximum (= {_STEPS_A_POINT * len(x)})")
     centres = np.column_stack([np.bincount(own, column, k) / sizes for column in x.T])
-    within = np.bincount(np.tile(own, x.shape[1]), ((x - centres[own]) ** 2).ravel("F"), k)
-    return math.fsum(within), own, centres, within, sizes, rounds, fault
+    # Each algorithm adds the squares in its own order, which decides between equal starts.
+    order: Any = "C" if is_lloyd else "F"
+    owners = np.broadcast_to(own[:, np.newaxis], x.shape).ravel(order)
+    within = np.bincount(owners, ((x - centres[own]) ** 2).ravel(order), k)
+    return r_sum(within), own, centres, within, sizes, rounds, fault
 
 
 @public("close")
@@ -243,7 +250,7 @@ def kmeans(
         raise RError("number of cluster centres must lie between 1 and nrow(x)")
     fits = (_fit(cells, start, most, is_lloyd) for start in starts)
     best, own, centres, within, sizes, rounds, fault = min(fits, key=lambda fit: fit[0])
-    total, (rows, columns) = float(((cells - cells.mean(axis=0)) ** 2).sum()), matrix_labels(x)
+    total, (rows, columns) = r_sum((cells - colMeans(cells)) ** 2), matrix_labels(x)
     return Clustering(
         named(own + 1, rows),
         labelled(centres, ([str(c + 1) for c in range(len(centres))], columns)),

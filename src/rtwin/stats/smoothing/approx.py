@@ -74,7 +74,7 @@ class Interpolant:
         return out
 
 
-def _without_ties(x: Doubles, y: Doubles, ties: Ties) -> tuple[Doubles, Doubles]:
+def without_ties(x: Doubles, y: Doubles, ties: Ties) -> tuple[Doubles, Doubles]:
     if ties == "ordered" or (x[1:] > x[:-1]).all():
         return x.copy(), y.copy()
     order = x.argsort()
@@ -115,7 +115,7 @@ def approxfun(
         if not na_rm:
             raise RError("approx(x,y, .., na.rm=FALSE): NA values in x are not allowed")
         xs, ys = xs[~absent], ys[~absent]
-    xs, ys = _without_ties(xs, ys, ties)
+    xs, ys = without_ties(xs, ys, ties)
     if is_linear and xs.size < 2:
         raise RError("need at least two non-NA values to interpolate")
     if not xs.size:

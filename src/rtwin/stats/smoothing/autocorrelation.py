@@ -13,7 +13,8 @@ from rtwin.core.conditions import RError, match_arg
 from rtwin.core.levels import public
 from rtwin.core.number_text import format_doubles
 from rtwin.core.results import RResult, console_lines
-from rtwin.core.vectors import VectorLike, as_array, as_doubles
+from rtwin.core.time_series import Period, bound_series
+from rtwin.core.vectors import VectorLike, as_array, as_doubles, as_vector
 
 _TITLES = {
     "correlation": "Autocorrelations",
@@ -43,7 +44,7 @@ class Acf(RResult):
         heading = ["", f"{_TITLES[self.type]} of series ‘{self.series}’, by lag", ""]
         if self.acf.shape[1] == 1:
             return heading + console_lines(
-                named(values, [f"{lag:.0f}" for lag in lags]), digits=digits
+                named(values, [lag.strip() for lag in format_doubles(lags, 3)]), digits=digits
             )
         pairs = zip(format_doubles(values.tolist(), digits), format_doubles(lags), strict=True)
         cells = string_array(f"{value} ({lag})" for value, lag in pairs)
@@ -97,7 +98,7 @@ def _estimate(x: VectorLike, lag_max: int | None, kind: str, demean: bool, name:
         with np.errstate(all="ignore"):
             estimates = np.minimum(estimates / (spreads[:, np.newaxis] * spreads), 1.0)
     signs = np.array([[1.0 if i <= j else -1.0 for j in range(count)] for i in range(count)])
-    lags = np.arange(most + 1.0).reshape(-1, 1, 1) * signs
+    lags = np.arange(most + 1.0).reshape(-1, 1, 1) * signs / Period.of(values).frequency
     if kind == "partial":
         if count > 1:
             raise RError("partial autocorrelations of several series are not implemented")
@@ -164,10 +165,9 @@ def ccf(
     **graphical: Any,
 ) -> Acf:
     """Estimate, and plot, the correlation of ``x`` at time t + lag with ``y`` at time t."""
-    xs, ys = as_doubles(x, "'x' must be numeric"), as_doubles(y, "'y' must be numeric")
-    size = min(xs.size, ys.size)
+    pair = bound_series([as_vector(x), as_vector(y)], union=False)
     kind = match_arg(type, ("correlation", "covariance"), "type")
-    both = _estimate(np.array((xs[:size], ys[:size])).T, lag_max, kind, True, "X")
+    both = _estimate(pair, lag_max, kind, True, "X")
     estimates, lags = (
         np.concatenate((array[:0:-1, 1, 0], array[:, 0, 1])).reshape(-1, 1, 1)
         for array in (both.acf, both.lag)

@@ -5,6 +5,7 @@ import numpy as np
 from rtwin.core.arrays import Doubles
 from rtwin.core.conditions import RError
 from rtwin.core.results import RResult
+from rtwin.core.time_series import Period
 from rtwin.core.vectors import VectorLike, as_array, as_doubles
 
 
@@ -19,7 +20,7 @@ def xy_coordinates(x: VectorLike, y: VectorLike) -> tuple[Doubles, Doubles]:
         elif (values := np.asarray(as_array(x))).ndim == 2 and values.shape[1] > 1:
             x, y = values[:, 0], values[:, 1]
         else:
-            x, y = range(1, values.size + 1), values
+            x, y = Period.of(as_array(x)).times(), values
     xs, ys = as_doubles(x, "'x' must be numeric"), as_doubles(y, "'y' must be numeric")
     if xs.size != ys.size:
         raise RError("'x' and 'y' lengths differ")
