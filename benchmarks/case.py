@@ -41,6 +41,12 @@ class Case:
     options: dict = dataclasses.field(default_factory=dict)  # for `r_oracle.assert_same`
 
 
+def same(function, arguments, sizes=(30, 100_000), package="", **settings):
+    """A call whose arguments are written alike in both languages."""
+    r_name = f"{package}::" * bool(package) + function.replace("_", ".")
+    return Case(function, f"{r_name}({arguments})", f"r.{function}({arguments})", sizes, **settings)
+
+
 def all_cases():
     """The CASES of every file in cases/, each with the name of its file."""
     files = sorted(Path(__file__).with_name("cases").glob("*.py"))

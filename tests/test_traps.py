@@ -5,6 +5,8 @@ import pytest
 
 import rtwin as r
 
+pytestmark = pytest.mark.filterwarnings("ignore:Chi-squared approximation")
+
 FRAME = """d <- data.frame(
   x = 1:8, y = c(2, 1, 4, 3, 7, 5, 9, 8), z = c(0, 0, 1, 0, 1, 0, 1, 1),
   g = c("a", "a", "a", "b", "a", "b", "b", "b"))"""
@@ -29,8 +31,8 @@ def tukey_p_values():
 CHAINS = r.matrix(np.exp(3 * np.sin(np.arange(1, 401) ** 1.3 / 9)), 100, 4)
 TRAPS = {
     "set.seed(2024); runif(2)": lambda _: seeded(2024, r.runif, 2),
-    "set.seed(7); a <- sample(9, 4, prob = 1:9); set.seed(7); c(a, sample(9, 7, prob = 1:9)[1:4])": (
-        lambda _: r.c(*[seeded(7, r.sample, 9, k, prob=range(1, 10))[:4] for k in (4, 7)])
+    "sapply(c(4, 7), function(k) { set.seed(7); sample(9, k, prob = 1:9)[1:4] })": (
+        lambda _: r.cbind(*[seeded(7, r.sample, 9, k, prob=range(1, 10))[:4] for k in (4, 7)])
     ),
     "round(c(0.15, 0.35, 0.45, 0.65), 1)": lambda _: r.round([0.15, 0.35, 0.45, 0.65], 1),
     "sd(c(3, 8, 10, 15))": lambda _: r.sd([3, 8, 10, 15]),

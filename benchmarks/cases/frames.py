@@ -127,6 +127,13 @@ CASES = [
     reader("readRDS", "saveRDS(d, file)"),
     Case("load", "mget(load(file))", "r.load(file)", MEDIUM, f"{FILE}; save(x, g, file = file)"),
     Case(
+        "save",
+        "{ save(x, g, file = file); mget(load(file)) }",
+        "r.save(x=x, g=g, file=file + '2') or r.load(file + '2')",
+        MEDIUM,
+        FILE,
+    ),
+    Case(
         "saveRDS",
         "{ saveRDS(d, file); file.exists(file) }",
         "r.saveRDS(d, file + '2') or r.file_exists(file + '2')",

@@ -13,10 +13,10 @@ FITS = {
 CURVE = "e <- data.frame(u, v = 3 * exp(u) + x / 10)"
 
 
-def on_fit(function, r_arguments="", python_arguments="", kind="lm", **settings):
+def on_fit(function, r_arguments="", python_arguments="", kind="lm", package="", **settings):
     """A function applied to a model that was fitted beforehand."""
     r, python = (
-        f"{function.replace('_', '.')}(fit{r_arguments})",
+        f"{package}{function.replace('_', '.')}(fit{r_arguments})",
         f"r.{function}(fit{python_arguments})",
     )
     if settings.get("compare") == "text":
@@ -45,6 +45,24 @@ EXTRACTORS = (
 FAMILIES = "gaussian binomial poisson Gamma inverse_gaussian quasi quasibinomial quasipoisson"
 
 CASES = [
+    on_fit("covratio", sizes=MEDIUM),
+    on_fit("influence", sizes=MEDIUM),
+    on_fit("influence_measures", sizes=MEDIUM),
+    *[on_fit(name, package="MASS::", sizes=MEDIUM) for name in ("stdres", "studres")],
+    Case(
+        "fitdistr",
+        "MASS::fitdistr(w, 'lognormal')",
+        "r.fitdistr(w, 'lognormal')",
+        MEDIUM,
+        options=MODEL,
+    ),
+    Case(
+        "boxcox",
+        "MASS::boxcox(w ~ x, plotit = FALSE)",
+        "r.boxcox('w ~ x', plotit=False, env={'w': w, 'x': x})",
+        MEDIUM,
+        options=MODEL,
+    ),
     Case(
         "lm_fit",
         "lm.fit(X, y)$coefficients",

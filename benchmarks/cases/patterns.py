@@ -1,15 +1,9 @@
 """Patterns of positions, character codes, items of lists, and R's synonyms."""
 
-from case import Case
+from case import Case, same
 
 MEDIUM = (30, 100_000)
 TEXT = "text <- paste(s, collapse = '')"
-
-
-def same(function, arguments, sizes=MEDIUM, **options):
-    r_name = function.replace("_", ".")
-    return Case(function, f"{r_name}({arguments})", f"r.{function}({arguments})", sizes, **options)
-
 
 CASES = [
     *[
@@ -28,6 +22,17 @@ CASES = [
     same("toeplitz", "x", (30, 1000)),
     same("embed", "x, 3"),
     same("strtoi", "digits, 16", setup="digits <- sprintf('%x', 99L * k)"),
+    same("abbreviate", "s"),
+    same("casefold", "s"),
+    same("dirname", "paths", setup="paths <- file.path(s, k)"),
+    same("strwrap", "text, 30", (30, 10_000), setup="text <- paste(s, collapse = ' ')"),
+    same("deparse", "x", (30, 10_000)),
+    same("dput", "x", (30, 10_000), compare="text"),
+    same("getElement", "a, 'q'", setup="a <- list(p = 1, q = x)"),
+    Case("set_is_na", "`is.na<-`(x, k)", "r.set_is_na(x, k)", MEDIUM),
+    Case("outer_product", "x %o% y", "r.outer_product(x, y)", (30, 1000)),
+    Case("kronecker_product", "m %x% m", "r.kronecker_product(m, m)", (30, 1000)),
+    same("max_col", "m"),
     same("utf8ToInt", "text", setup=TEXT),
     same("intToUtf8", "codes", setup="codes <- 64L + k"),
 ]

@@ -41,7 +41,7 @@ def pictures(r_oracle, folder, r_code, python):
 def test_picture_is_like_rs(r_oracle, tmp_path, name):
     ours, theirs, apart = pictures(r_oracle, tmp_path, *GALLERY[name])
     assert apart < 0.1  # fonts differ, and so do labels that R takes from the code
-    if name not in ("mosaic", "pairs"):  # which leave no coordinates to draw in
+    if name not in ("mosaic", "pairs", "dendrogram"):  # which leave nothing to draw in
         # R finds Tukey's quantile to fewer digits.
         assert ours == pytest.approx(theirs, rel=1e-7 if name == "tukey" else 1e-9)
 

@@ -5,7 +5,12 @@ from support.porting import ported, python_outcome, r_outcome
 
 from rtwin.documents.files import read_document
 
-PROGRAMS = [c for c in read_document(Path(__file__).with_name("programs.R")).chunks("r") if c.label]
+PROGRAMS = [
+    chunk
+    for file in sorted(Path(__file__).parent.glob("*programs.R"))
+    for chunk in read_document(file).chunks("r")
+    if chunk.label
+]
 
 
 @pytest.mark.parametrize("program", PROGRAMS, ids=lambda chunk: chunk.label)

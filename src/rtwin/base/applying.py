@@ -19,7 +19,7 @@ from rtwin.base.elements import (
 from rtwin.core.arrays import Array, RArray, dimnames_of, labelled, names_of, storage_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
-from rtwin.core.lists import RList
+from rtwin.core.lists import RList, list_array
 from rtwin.core.missing import NA
 from rtwin.core.vectors import (
     TYPE_ORDER,
@@ -143,9 +143,9 @@ def simplified(answers: list[Any], names: Sequence[Any] | None, *, to_array: boo
     if len(sizes) > 1 or sizes == {0}:
         return new_list(answers, names)
     if not kinds <= _ARRAYS and any(map(is_listlike, answers)):
-        raise RError(
-            "a matrix of lists is not implemented: return a vector, or pass simplify=False"
-        )
+        items = [item for answer in answers for item in parts(answer)[0]]
+        layout = _as_matrix(np.arange(len(items)), parts(answers[0])[1], names, len(answers))
+        return list_array(items, layout)
     first, cells = answers[0], _cells(answers)
     shape = shape_of(first)
     if to_array and shape and all(shape_of(answer) == shape for answer in answers):

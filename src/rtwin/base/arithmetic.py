@@ -102,7 +102,8 @@ def _powers(x: Array, y: Array) -> Array:
         np.multiply(x, x, out=values, where=is_square)
     is_ordinary = np.count_nonzero(np.isfinite(values * y)) == values.size
     if not (is_ordinary and np.count_nonzero(values) == values.size):
-        _mend_limits(*np.broadcast_arrays(x, y), values)
+        base, exponent = np.broadcast_arrays(x, y)
+        _mend_limits(base, exponent, values)
     return values
 
 
@@ -175,11 +176,11 @@ def add(x: VectorLike, y: VectorLike) -> Value:
 
 
 @public("bits", "-")
-def subtract(x: VectorLike, y: VectorLike) -> Value:
-    """R's ``x - y``. The shorter is recycled, down the columns of a matrix."""
+def subtract(x: VectorLike, y: VectorLike = ...) -> Value:
+    """R's ``x - y``, or ``-x``. The shorter is recycled, down the columns of a matrix."""
     if type(x) in REAL_TYPES and (value := _of_scalars(operator.sub, x, y)) is not None:
         return value
-    return _SUBTRACT(x, y)
+    return negate(x) if y is ... else _SUBTRACT(x, y)
 
 
 @public("bits", "*")

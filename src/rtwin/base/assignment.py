@@ -7,14 +7,18 @@ from typing import Any
 
 import numpy as np
 
+from rtwin.base.attributes import shape_of
 from rtwin.base.dispatch import frame_method
 from rtwin.base.elements import (
+    DICT_TYPES,
     NUMBER_TYPES,
+    arranged,
     categorical,
     factor_codes,
     fresh,
     is_function,
     is_listlike,
+    layout_of,
     level_strings,
     new_list,
     parts,
@@ -34,7 +38,7 @@ from rtwin.base.positions import (
 from rtwin.core.arrays import Array, Integers, RArray, dimnames_of, labelled, names_of, storage_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
-from rtwin.core.lists import RList
+from rtwin.core.lists import ListArray, RList
 from rtwin.core.missing import NA, is_na_scalar, missing
 from rtwin.core.results import RResult
 from rtwin.core.vectors import (
@@ -292,8 +296,12 @@ def _rebuilt(x: Any, items: list[Any], names: Sequence[Any] | None) -> Value:
 
 
 def _into_list(x: Any, indices: tuple[Any, ...], value: Any) -> Value:
+    if len(shape_of(x) or ()) > 1 and value is not None:
+        old, new = parts(x)[0], parts(value)[0]
+        sources = np.arange(len(old), len(old) + len(new))
+        return arranged([*old, *new], assign_at(layout_of(x), *indices, value=sources))
     if len(indices) != 1:
-        raise RError("incorrect number of subscripts; a matrix of lists is not implemented")
+        raise RError("incorrect number of subscripts")
     old, names = parts(x)
     chosen, added = positions(indices[0], len(old), names, grow=True)
     size = _grown_size(indices[0], chosen, len(old))
@@ -318,8 +326,8 @@ def assign_element(x: Any, *indices: Any, value: Any, in_place: bool = False) ->
     """
     index = indices[0] if len(indices) == 1 else None
     if value is not None:
-        if type(x) is dict and type(index) is str and index:
-            x = x if in_place else dict(x)
+        if type(x) in DICT_TYPES and type(index) is str and index:
+            x = x if in_place else type(x)(x)
             x[index] = fresh(value)
             return x
         is_growable = in_place and type(x) is RList and not x.names
@@ -329,6 +337,8 @@ def assign_element(x: Any, *indices: Any, value: Any, in_place: bool = False) ->
             return x
     if is_frame(x):
         return frame_method("assign_element")(x, *indices, value=value)
+    if isinstance(x, ListArray) and index is None and all(np.size(i) == 1 for i in indices):
+        return _into_list(x, indices, RList([fresh(value)]))
     if x is None or is_listlike(x) or is_listlike(value) or is_function(value):
         if index is None:
             raise RError("[[ ]] improper number of subscripts")

@@ -14,7 +14,9 @@ from rtwin.base.elements import (
     is_listlike,
     new_list,
     parts,
+    rearranged,
     reshaped,
+    shaped_as_list,
     strings_of,
     take,
 )
@@ -31,7 +33,7 @@ from rtwin.core.arrays import (
 )
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
-from rtwin.core.lists import RList, make_list
+from rtwin.core.lists import ListArray, RList, make_list
 from rtwin.core.missing import NA
 from rtwin.core.vectors import (
     Value,
@@ -66,6 +68,8 @@ def lengths(x: Any, use_names: bool = True) -> Value:
     counts = np.array([length(item) for item in items], np.int64)
     if isinstance(x, np.ndarray) and x.ndim > 1:
         return with_attributes_of(x if use_names else None, counts.reshape(x.shape))
+    if isinstance(x, ListArray):
+        return shaped_as_list(x if use_names else unname(x), counts)
     return result(labelled(counts, (labels,) if use_names else None))
 
 
@@ -133,6 +137,8 @@ def set_names(x: Any, value: VectorLike) -> Value:
         if labels is None:
             raise RError("a data frame without column names is not implemented")
         return x.set_axis([name if name == name else "NA" for name in labels], axis=1).copy()
+    if isinstance(x, ListArray):
+        return rearranged(set_names, x, value)
     if is_listlike(x):
         return new_list(parts(x)[0], labels)
     if labels is None and (x is None or is_factor(x) or np.ndim(x) > 1):
@@ -152,6 +158,8 @@ def setNames(object: Any = None, nm: VectorLike = None) -> Value:
 @public("bits")
 def unname(obj: Any) -> Value:
     """A copy without names or dimnames."""
+    if isinstance(obj, ListArray):
+        return rearranged(unname, obj)
     if isinstance(obj, RArray):
         return result(relabelled(obj, None))
     return set_names(obj, None) if is_listlike(obj) else fresh(obj)
@@ -210,8 +218,10 @@ def as_shape(value: VectorLike, argument: str) -> tuple[int, ...]:
 @public("bits", "dim<-")
 def set_dim(x: VectorLike, value: VectorLike) -> Value:
     """The elements of ``x`` in another shape, filled by column; a vector for None."""
+    if is_frame(x):
+        raise RError("setting the dimensions of a data frame is not implemented")
     if is_listlike(x):
-        raise RError("dimensions on a list are not implemented")
+        return rearranged(set_dim, x, value)
     values = as_array(x)
     shape = (values.size,) if value is None else as_shape(value, "dim")
     if math.prod(shape) != values.size:
@@ -226,6 +236,8 @@ def _axis_labels(x: Any) -> Sequence[Any]:
         from rtwin.core.pandas_values import row_names
 
         return row_names(x), [str(name) for name in x.columns]
+    if isinstance(x, ListArray):
+        return dimnames_of(x.layout)
     return dimnames_of(x) if isinstance(x, np.ndarray) and shape_of(x) else ()
 
 
@@ -281,6 +293,8 @@ def checked_dimnames(value: Any, shape: Sequence[int]) -> tuple[list[Any] | None
 @public("bits", "dimnames<-")
 def set_dimnames(x: Any, value: Any) -> Value:
     """A copy with these names along its axes: a list with one item, or None, for each axis."""
+    if isinstance(x, ListArray):
+        return rearranged(set_dimnames, x, value)
     if not (isinstance(x, np.ndarray) or is_frame(x)):
         raise RError("'dimnames' applied to non-array")
     labels, titles = checked_dimnames(value, x.shape)
@@ -291,6 +305,8 @@ def set_dimnames(x: Any, value: Any) -> Value:
 
 
 def _with_axis(x: Any, axis: int, value: VectorLike) -> Value:
+    if isinstance(x, ListArray):
+        return rearranged(_with_axis, x, axis, value)
     if len(shape_of(x) or ()) <= axis:
         if value is None:
             return fresh(x)

@@ -5,7 +5,16 @@ from typing import Any
 import numpy as np
 
 from rtwin.base.dispatch import frame_method
-from rtwin.base.elements import dots, factor_codes, is_listlike, refuse, typed
+from rtwin.base.elements import (
+    arranged,
+    dots,
+    factor_codes,
+    is_listlike,
+    layout_of,
+    parts,
+    refuse,
+    typed,
+)
 from rtwin.core.arrays import Array, RArray, dimnames_of, labelled, names_of, storage_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
@@ -26,8 +35,6 @@ _FRAME_OPTIONS = ("stringsAsFactors", "make_row_names", "check_names", "row_name
 
 
 def _operand(item: Any) -> Array:
-    if is_listlike(item):
-        raise RError("a matrix of lists is not implemented; bind vectors or data frames")
     values = as_array(factor_codes(item) if is_factor(item) else item)
     values = coerce(values, "double") if values.dtype.kind == "M" else values
     return values if values.ndim <= 2 else as_vector(values)
@@ -68,6 +75,13 @@ def _labels(blocks: list[Array], tags: list[str], breadth: int, along: int) -> l
 def _bound(items: list[Any], tags: list[str], along: int) -> Value:
     if all(item is None for item in items):
         return None
+    if any(map(is_listlike, items)):
+        pooled: list[Any] = []
+        layouts = []
+        for item in items:
+            layouts.append(layout_of(item, len(pooled)))
+            pooled += parts(item)[0]
+        return arranged(pooled, _bound(layouts, tags, along))
     blocks = [_operand(item) for item in items]
     breadth, kind = _breadth(blocks, 1 - along), common_type(blocks)
     if any(b.ndim == 1 and len(b) == 0 for b in blocks) and (

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from rtwin.base.durations import summarised, units_of
 from rtwin.base.elements import (
     NUMBER_TYPES,
     SCALAR_TYPES,
@@ -114,6 +115,8 @@ def combine(
         return result(named(vector, tags) if tags else vector)
     if len(items) and hasattr(type(items[0]), "r_combine"):  # a class with its own method for `c`
         return items[0].r_combine(items[1:])
+    if len(items) and units_of(items[0]):
+        return summarised(lambda *numbers: combine(numbers, tags), items)
     leaves = [leaf for leaf in (_leaves(items) if recursive else items) if leaf is not None]
     if not leaves:
         return None

@@ -36,7 +36,7 @@ def complex(
 def _conjugates(values: Array) -> Array:
     if values.dtype.kind in "OM":
         raise RError("non-numeric argument to function")
-    return np.conj(np.asarray(values, None if values.dtype.kind == "c" else float))
+    return np.asarray(values, None if values.dtype.kind == "c" else float).conj()
 
 
 @public("bits")

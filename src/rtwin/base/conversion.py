@@ -11,7 +11,7 @@ from rtwin.core import vectors
 from rtwin.core.arrays import labelled, storage_of, string_array
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
-from rtwin.core.lists import RList, make_list
+from rtwin.core.lists import ListArray, RList, make_list
 from rtwin.core.vectors import DOUBLE, RType, Value, VectorLike, as_count, coerce, is_factor, result
 
 _MODES: dict[str, RType] = {
@@ -129,7 +129,7 @@ def as_character(x: Any) -> Value:
 def as_vector(x: Any, mode: str = "any") -> Value:
     """``x`` without names or dimensions, read down the columns; a factor gives its labels."""
     if mode == "list" or (mode == "any" and is_listlike(x)):
-        return make_list(*parts(x))
+        return fresh(x) if isinstance(x, ListArray) else make_list(*parts(x))
     if mode != "any":
         return _converted(x, _type_of_mode(mode))
     if x is None:

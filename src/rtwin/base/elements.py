@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -191,7 +191,7 @@ def take_vector(vector: Array, positions: Integers, *, gaps: bool = False) -> Ar
 
 
 def layout_of(x: Any, start: int = 0) -> Array:
-    """The positions of any value's elements, counted from ``start``, in its shape with its names."""
+    """The positions of a value's elements, from ``start``, in its shape and with its names."""
     if isinstance(x, ListArray | np.ndarray):
         return numbered(x.layout if isinstance(x, ListArray) else x, start)
     items, names = parts(x)
@@ -199,7 +199,7 @@ def layout_of(x: Any, start: int = 0) -> Array:
 
 
 def arranged(items: Sequence[Any], layout: VectorLike) -> Value:
-    """A list of the items at the positions in ``layout``, in its shape with its names; NA is NULL."""
+    """The items at the positions in ``layout``, with its shape and names. NA gives NULL."""
     layout = as_array(layout)
     chosen = [items[int(i)] if i == i else None for i in layout.ravel("F").tolist()]
     if layout.ndim > 1:
@@ -260,8 +260,7 @@ def strings_of(x: VectorLike) -> list[Any]:
         strings: list[Any] = x.tolist()
         if are_strings(strings):
             return strings
-    strings = coerce(as_vector(x), "character").tolist()
-    return strings
+    return cast("list[Any]", coerce(as_vector(x), "character").tolist())
 
 
 def one_string(x: VectorLike, argument: str) -> str:

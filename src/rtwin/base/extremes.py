@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from rtwin.base.combining import combine, concatenated, unlist
+from rtwin.base.durations import summarised, units_of
 from rtwin.base.elements import (
     NUMBER_TYPES,
     categorical,
@@ -72,6 +73,8 @@ def _extreme_of_any(values: tuple[Any, ...], na_rm: bool, largest: bool) -> Valu
         return type(factor)(
             [(factor.max if largest else factor.min)(skipna=na_rm)], dtype=factor.dtype
         )
+    if values and units_of(values[0]):
+        return summarised(max if largest else min, values, na_rm=na_rm)
     vector = _pooled(values)
     kind, cells = typeof(vector), np.asarray(vector)
     absent = missing(cells)
@@ -110,6 +113,8 @@ def min(*values: VectorLike, na_rm: bool = False) -> Value:
 @public("bits")
 def range(*values: Any, na_rm: bool = False, finite: bool = False) -> Value:
     """The smallest and the largest of all the elements; ``finite`` leaves out infinities and NA."""
+    if values and units_of(values[0]):
+        return summarised(range, values, na_rm=na_rm, finite=finite)
     if any(map(is_listlike, values)):
         values = tuple([unlist(v) if is_listlike(v) and not is_frame(v) else v for v in values])
     if finite:

@@ -137,7 +137,7 @@ class Decomposition:
         if not right.size:
             return right
         square = self.triangle()[: self.rank, : self.rank]
-        return dtrsm(1.0, square, right)  # type: ignore[no-any-return]
+        return dtrsm(1.0, square, right)
 
     def basis(self) -> Doubles:
         """The first ``rank`` columns of Q."""

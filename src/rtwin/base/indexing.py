@@ -7,11 +7,13 @@ import numpy as np
 from rtwin.base.dispatch import frame_method
 from rtwin.base.durations import duration, units_of
 from rtwin.base.elements import (
+    DICT_TYPES,
     categorical,
     fresh,
     is_function,
     is_listlike,
     parts,
+    rearranged,
     take,
     take_vector,
 )
@@ -39,7 +41,7 @@ from rtwin.core.arrays import (
 )
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
-from rtwin.core.lists import RList
+from rtwin.core.lists import ListArray, RList
 from rtwin.core.missing import NA
 from rtwin.core.results import RResult
 from rtwin.core.time_series import ending_with, is_series
@@ -143,8 +145,12 @@ def _within(chosen: Integers, extent: int) -> tuple[Integers, bool]:
 
 
 def _from_list_or_factor(x: Any, indices: tuple[Any, ...], drop: bool | None) -> Value:
+    if isinstance(x, ListArray) and len(indices) > 1:
+        return rearranged(at, x, *indices, drop=drop)
     if len(indices) != 1:
         raise RError("incorrect number of dimensions")
+    if isinstance(x, ListArray) and is_all(indices[0]):
+        return fresh(x)
     items, names = (x, None) if is_factor(x) else parts(x)
     chosen, gaps = _within(positions(indices[0], len(items), names)[0], len(items))
     part = take(x, chosen, gaps=gaps)
@@ -218,7 +224,7 @@ def element(x: Any, *indices: Any, exact: bool = True) -> Value:
     """
     if len(indices) == 1:
         (index,) = indices
-        if type(x) is dict and type(index) is str and index in x:
+        if type(x) in DICT_TYPES and type(index) is str and index in x:
             return x[index]
         if type(x) is RList and type(index) in INDEX_TYPES and 1 <= index <= len(x):
             return x[int(index) - 1]
@@ -233,6 +239,8 @@ def element(x: Any, *indices: Any, exact: bool = True) -> Value:
         return None
     if is_frame(x) and len(indices) == 2:
         return frame_method("at")(x, *indices, drop=True)
+    if isinstance(x, ListArray):
+        return x[_one_cell(x.layout, indices)]
     if is_function(x) or is_listlike(x):
         raise RError("incorrect number of subscripts, or an object that is not subsettable")
     return _one_cell(x, indices)
@@ -256,10 +264,12 @@ def _one_cell(x: Any, indices: tuple[Any, ...]) -> Value:
 @public("bits", "$")
 def field(x: Any, name: str) -> Value:
     """R's ``x$name``, which also takes the start of just one name; None if there is none."""
-    if type(x) is dict and name in x:
+    if type(x) in DICT_TYPES and name in x:
         return x[name]
     if x is None:
         return None
+    if isinstance(x, Exception) and name and "message".startswith(name):
+        return str(x)
     if not is_listlike(x):
         raise RError("$ operator is invalid for atomic vectors")
     if isinstance(x, RResult):

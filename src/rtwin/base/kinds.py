@@ -21,7 +21,7 @@ from rtwin.core import vectors
 from rtwin.core.arrays import RArray, dimnames_of, labelled, storage_of, string_array
 from rtwin.core.conditions import RError, match_arg
 from rtwin.core.levels import public
-from rtwin.core.lists import RList, make_list
+from rtwin.core.lists import ListArray, RList, make_list
 from rtwin.core.results import RResult
 from rtwin.core.vectors import Value, VectorLike, as_array, coerce, is_factor, is_frame, result
 
@@ -149,13 +149,13 @@ def is_atomic(x: Any) -> bool:
 @public("bits")
 def is_matrix(x: Any) -> bool:
     """Whether ``x`` is an array of two dimensions."""
-    return isinstance(x, np.ndarray) and x.ndim == 2
+    return isinstance(x, np.ndarray | ListArray) and len(x.shape) == 2
 
 
 @public("bits")
 def is_array(x: Any) -> bool:
     """Whether ``x`` is a matrix, a table or an array of more dimensions."""
-    return isinstance(x, np.ndarray) and shape.shape_of(x) is not None
+    return isinstance(x, np.ndarray | ListArray) and shape.shape_of(x) is not None
 
 
 @public("bits")

@@ -4,7 +4,7 @@ from typing import Any
 
 from rtwin.base.elements import dots, fresh, parts
 from rtwin.core.levels import public
-from rtwin.core.lists import make_list
+from rtwin.core.lists import ListArray, NamedList, make_list
 from rtwin.core.vectors import Value
 
 
@@ -12,7 +12,7 @@ from rtwin.core.vectors import Value
 def list(*values: Any, **names: Any) -> Value:
     """R's list of copies of the values: a ``dict`` if all are named, and otherwise an `RList`."""
     if names and not values:
-        return {name: fresh(value) for name, value in names.items()}
+        return NamedList({name: fresh(value) for name, value in names.items()})
     items, tags = dots(values, names)
     return make_list(map(fresh, items), tags)
 
@@ -20,4 +20,4 @@ def list(*values: Any, **names: Any) -> Value:
 @public("bits")
 def as_list(x: Any) -> Value:
     """The elements of a vector, columns of a data frame or fields of a result, as a list."""
-    return make_list(*parts(x))
+    return fresh(x) if isinstance(x, ListArray) else make_list(*parts(x))

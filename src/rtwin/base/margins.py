@@ -8,13 +8,14 @@ import numpy as np
 from rtwin.base.applying import Function, match_fun
 from rtwin.base.attributes import length, shape_of
 from rtwin.base.combining import combine, from_scalars
-from rtwin.base.elements import is_listlike, new_list, reshaped
+from rtwin.base.elements import arranged, is_listlike, new_list, reshaped
 from rtwin.base.matrices import axes_of, two_dimensional
 from rtwin.base.sequences import rep
 from rtwin.base.sums import colMeans, colSums
 from rtwin.core.arrays import Array, dimnames_of, labelled, named, names_of, storage_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
+from rtwin.core.lists import ListArray
 from rtwin.core.vectors import (
     DOUBLE,
     Value,
@@ -63,6 +64,12 @@ def apply(
 
     As in R, vectors that it returns become the columns of the result, also when it went by rows.
     """
+    if isinstance(X, ListArray):
+
+        def on_items(positions: Array) -> Value:
+            return match_fun(FUN)(arranged(X, positions), *extra, **keywords)
+
+        return apply(X.layout, MARGIN, on_items, simplify=simplify)
     # An array of one dimension is held as a vector, so a vector must pass.
     if X is None or (is_listlike(X) and not is_frame(X)):
         raise RError("dim(X) must have a positive length")

@@ -286,7 +286,7 @@ def trunc(x: VectorLike) -> Value:
 
 
 def _square_roots(values: Array) -> Array:
-    return _check_nans(QUIET.copy().run(np.sqrt, _numeric(values)), values)
+    return _check_nans(QUIET.copy().run(lambda: np.sqrt(_numeric(values))), values)
 
 
 @public("bits")

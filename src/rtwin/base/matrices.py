@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rtwin.base.attributes import as_shape, checked_dimnames, relabelled, shape_of
-from rtwin.base.elements import filling, fresh, is_listlike, parts, reshaped, typed
+from rtwin.base.elements import filling, fresh, is_listlike, parts, rearranged, reshaped, typed
 from rtwin.core.arrays import (
     Array,
     RArray,
@@ -39,9 +39,14 @@ from rtwin.core.vectors import (
 def _cells(data: VectorLike) -> Array:
     if data is None:
         raise RError("'data' must be of a vector type, was 'NULL'")
-    if is_listlike(data) and type(data) not in (list, tuple):
-        raise RError("a matrix of lists is not implemented; use unlist or as_matrix first")
+    if is_frame(data):
+        raise RError("a matrix of a data frame's columns is not implemented; use as_matrix")
     return filling(data)
+
+
+def _is_rs_list(data: Any) -> bool:
+    """A plain list or tuple is read as a vector, also if it is nested."""
+    return type(data) not in (list, tuple) and is_listlike(data) and not is_frame(data)
 
 
 def _filled(cells: Array, size: int) -> Array:
@@ -75,6 +80,8 @@ def matrix(
 
     ``dimnames`` is a pair of row names and column names, or a dict of the two.
     """
+    if _is_rs_list(data):
+        return rearranged(matrix, data, nrow, ncol, byrow, dimnames)
     cells = _cells(data)
     rows = None if nrow is None else as_count(nrow, "nrow")
     columns = (1 if rows is None else None) if ncol is None else as_count(ncol, "ncol")
@@ -94,6 +101,8 @@ def matrix(
 @public("bits")
 def array(data: VectorLike = NA, dim: VectorLike = None, dimnames: Any = None) -> Value:
     """An array with the extents ``dim``, filled with the first index moving fastest."""
+    if _is_rs_list(data):
+        return rearranged(array, data, dim, dimnames)
     cells = _cells(data)
     shape = (len(cells),) if dim is None else as_shape(dim, "dim")
     values = reshaped(_filled(cells, math.prod(shape)), shape)
@@ -132,6 +141,8 @@ def as_matrix(x: Any, rownames_force: bool | None = None) -> Value:
         from rtwin.printing.distances import square_of
 
         return square_of(x)
+    if _is_rs_list(x):
+        return rearranged(as_matrix, x)
     values = two_dimensional(x)
     if not is_frame(x):
         return values.copy("K")
@@ -147,6 +158,8 @@ def t(x: Any) -> Value:
     """The transpose. A vector becomes a matrix of one row."""
     if type(x) is np.ndarray and x.ndim == 2 and x.dtype is DOUBLE:
         return x.T.copy("K")
+    if _is_rs_list(x):
+        return rearranged(t, x)
     if is_factor(x):
         raise RError("a matrix that is a factor is not implemented; use as_character first")
     if isinstance(x, np.ndarray) and x.ndim > 2:

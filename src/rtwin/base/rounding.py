@@ -49,6 +49,9 @@ class _Rounding:
                 numbers = as_doubles(column, f"non-numeric-alike variable in data frame: {name}")
                 rounded.isetitem(position, np.atleast_1d(self(numbers, digits)))
             return rounded
+        if self is _TO_DECIMALS and as_array(x).dtype.kind == "c":
+            numbers = as_array(x)
+            return self(numbers.real, digits) + 1j * self(numbers.imag, digits)
         values, places = as_doubles(x, _NOT_NUMERIC), as_doubles(digits, _NOT_NUMERIC)
         length = max(len(values), len(places)) if len(values) and len(places) else 0
         out = np.empty(length)

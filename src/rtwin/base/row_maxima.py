@@ -1,5 +1,7 @@
 """Where each row of a matrix is largest."""
 
+from typing import Any
+
 import numpy as np
 
 from rtwin.base.matrices import two_dimensional
@@ -41,7 +43,7 @@ def max_col(m: VectorLike, ties_method: str = "random") -> Value:
     """For each row, the column of its largest entry; of tied ones a "random", "first" or "last"."""
     method = match_arg(ties_method, ("random", "first", "last"), "ties.method")
     matrix = two_dimensional(m)
-    rows = as_doubles(matrix).reshape(matrix.shape, order="F")
+    rows: Any = as_doubles(matrix).reshape(matrix.shape, order="F")
     if method == "last":
         columns = rows.shape[1] - rows[:, ::-1].argmax(axis=1)
     else:

@@ -7,6 +7,7 @@ import numpy as np
 
 from rtwin.base.attributes import length
 from rtwin.base.collation import sort_key
+from rtwin.base.durations import duration, units_of
 from rtwin.base.elements import factor_codes, is_listlike, refuse, take
 from rtwin.core.arrays import (
     Array,
@@ -111,7 +112,7 @@ def _rearranged(x: Any, positions: Integers) -> Value:
     part = take(x, positions)
     if isinstance(x, RArray) and x.r_class == "table" and x.ndim == 1 and len(positions) > 1:
         return labelled(part, dimnames_of(part), axis_names=x.axis_names, r_class="table")
-    return part
+    return duration(part, units) if (units := units_of(x)) else part
 
 
 @public("bits")

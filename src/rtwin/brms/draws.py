@@ -141,8 +141,30 @@ def rhat(x: Any) -> Any:
     """Rhat for each variable of a fit, or for a matrix of one variable's [iteration, chain]."""
     if isinstance(x, Brmsfit):
         return named(x.draws.convergence(x.draws.names)[:, 0], x.draws.names)
+    return float(diagnostics.convergence(_one_variable(x))[0, 0])
+
+
+def _one_variable(x: Any) -> Doubles:
     values = np.asarray(as_array(x), float)
-    return float(diagnostics.convergence(values.reshape(len(values), -1).T[np.newaxis])[0, 0])
+    return values.reshape(len(values), -1).T[np.newaxis]
+
+
+@public("close", "ess_bulk")
+def ess_bulk(x: Any) -> float:
+    """The bulk effective sample size, of a matrix of one variable's [iteration, chain]."""
+    return float(diagnostics.convergence(_one_variable(x))[0, 1])
+
+
+@public("close", "ess_tail")
+def ess_tail(x: Any) -> float:
+    """The smaller effective sample size of the 5% and 95% quantiles; ``x`` is as in `ess_bulk`."""
+    return float(diagnostics.convergence(_one_variable(x))[0, 2])
+
+
+@public("close", "ess_basic")
+def ess_basic(x: Any) -> float:
+    """The effective sample size without ranks; ``x`` is as in `ess_bulk`."""
+    return float(diagnostics.ess_mean(_one_variable(x))[0])
 
 
 @public("close", "neff_ratio")

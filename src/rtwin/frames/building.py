@@ -11,7 +11,7 @@ from rtwin.base.elements import dots
 from rtwin.core.arrays import Array, RArray, dimnames_of, labelled, names_of, storage_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
-from rtwin.core.lists import is_list, list_parts
+from rtwin.core.lists import ListArray, is_list, list_parts
 from rtwin.core.missing import is_na_scalar
 from rtwin.core.pandas_values import (
     Index,
@@ -78,6 +78,8 @@ def piece_of(value: Any, as_factors: bool = False) -> Piece:
         return Piece(None, [stored_vector(value)], len(value))
     if isinstance(value, RResult):
         value = value.r_fields()
+    if isinstance(value, ListArray):
+        raise RError("a data frame with columns of lists is not implemented; use unlist first")
     if is_list(value):
         return joined(*list_parts(value), as_factors=as_factors)
     values = as_array(value)

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from rtwin.base.elements import rearranged
 from rtwin.core.arrays import RArray, dimnames_of, labelled, storage_of
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
-from rtwin.core.lists import is_list, list_parts, make_list
+from rtwin.core.lists import ListArray, is_list, list_parts, make_list
 from rtwin.core.options import OPTIONS
 from rtwin.core.time_series import ending_with, is_series
 from rtwin.core.vectors import Value, VectorLike, as_array, as_doubles, is_factor, is_frame, result
@@ -39,6 +40,8 @@ def _end_of(x: Any, n: VectorLike, *, last: bool, keepnums: bool = False) -> Val
         return sliced(x, *_ends(x.shape, n, last=last))
     if is_factor(x):
         return getattr(x, "array", x)[_ends((len(x),), n, last=last)[0]].copy()
+    if isinstance(x, ListArray):
+        return rearranged(_end_of, x, n, last=last, keepnums=keepnums)
     if is_list(x):
         items, names = list_parts(x)
         part = _ends((len(items),), n, last=last)[0]

@@ -8,8 +8,12 @@ from rtwin.base.elements import strings_of
 from rtwin.core.vectors import VectorLike
 from rtwin.graphics.devices import log_call
 from rtwin.graphics.margins import axis, title
+from rtwin.graphics.parameters import par
 from rtwin.graphics.primitives import segments, text
 from rtwin.graphics.window import plot_new, plot_window
+
+# In inches: the space under a leaf, and the width of a letter of its label.
+_GAP, _LETTER = 0.17, 0.1
 
 
 def plot_hierarchy(
@@ -26,7 +30,7 @@ def plot_hierarchy(
     """Leaves hang below their branch by the share ``hang`` of the tree, or from 0 if negative."""
     log_call(None)
     n, heights = len(tree.order), tree.height
-    places = dict(zip((-tree.order).tolist(), range(1, n + 1), strict=True))
+    places: dict[int, float] = dict(zip((-tree.order).tolist(), range(1, n + 1), strict=True))
     span, feet, strokes = np.ptp(heights) or 1.0, np.empty(n), []
     for step, (parts, height) in enumerate(zip(tree.merge.tolist(), heights, strict=True), 1):
         left, right = (places[part] for part in parts)
@@ -40,9 +44,13 @@ def plot_hierarchy(
     names = next(v for v in (labels, tree.labels, range(1, n + 1)) if v is not None)
     texts = [""] * n if labels is False else strings_of(names)
     plot_new()
-    plot_window((1, n), (feet.min() - 0.02 * span * max(map(len, texts)), heights.max()))
+    share = min((_GAP + _LETTER * max(map(len, texts))) / par("pin")[1], 0.5)
+    extent = (heights.max() - feet.min()) / (1 - share)
+    plot_window((1, n), (heights.max() - extent, heights.max()))
     segments(*np.array(strokes).T, **{k: v for k, v in pars.items() if k in ("col", "lwd", "lty")})
     across = [places[-leaf] for leaf in range(1, n + 1)]
-    text(across, feet - 0.01 * span, texts, srt=90, adj=(1, 0.5), xpd=True, **pars)
+    text(
+        across, feet - extent * _GAP / par("pin")[1], texts, srt=90, adj=(1, 0.5), xpd=True, **pars
+    )
     axis(2)
     title(main, f'hclust (*, "{tree.method}")' if sub is None else sub, xlab, ylab)

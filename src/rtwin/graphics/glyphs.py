@@ -58,7 +58,7 @@ def symbols(
     log_call("symbols", x=across, y=up)
     widths, heights = sizes[: len(across)], sizes[-len(across) :]
     if not add:
-        limits = {}
+        limits: dict[str, Any] = {}
         for name, places in (("xlim", across), ("ylim", up)):
             low, high = finite_range(places)
             limits[name] = (low - 0.1 * (high - low), high + 0.1 * (high - low))

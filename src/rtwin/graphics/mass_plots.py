@@ -35,17 +35,20 @@ def truehist(
     data_name: str = "data",
     **pars: Any,
 ) -> None:
-    """A histogram of area 1, whose bins of width ``h`` start from ``x0`` and hold their left end."""
+    """A histogram of area 1. Bins of width ``h`` start from ``x0``, and hold their left end."""
     log_call(None)
     values = as_doubles(data)
     values = values[np.isfinite(values)]
     if not values.size:
         raise RError("'data' has no finite values")
     if breaks is None:
-        if isinstance(nbins, str):
-            nbins = _RULES[match_arg(nbins.lower(), tuple(_RULES), "nbins")](values)
+        count = (
+            _RULES[match_arg(nbins.lower(), tuple(_RULES), "nbins")](values)
+            if isinstance(nbins, str)
+            else nbins
+        )
         if h is None:
-            h = float(np.diff(pretty(values, nbins))[0])
+            h = float(np.diff(pretty(values, count))[0])
         if not h > 0:
             raise RError("'h' must be strictly positive")
         x0 = -h / 1000 if x0 is None else x0

@@ -15,6 +15,7 @@ from rtwin.graphics.margins import axis, mtext, title
 from rtwin.graphics.parameters import own_page
 from rtwin.graphics.primitives import text
 from rtwin.graphics.scatter import add_xy, plot_default
+from rtwin.graphics.styles import given
 from rtwin.stats.series.building import as_ts
 
 _MOST_PANELS = 10
@@ -22,7 +23,7 @@ _MOST_LABELLED = 150
 
 
 def _together(series: Array, pars: dict[str, Any]) -> None:
-    defaults = {"type": "l", "lty": 1, "col": "black", "pch": 1, "xlab": "Time"}
+    defaults: dict[str, Any] = {"type": "l", "lty": 1, "col": "black", "pch": 1, "xlab": "Time"}
     matplot(Period.of(series).times(), np.asarray(series), **defaults | pars)
 
 
@@ -35,8 +36,12 @@ def _stacked(series: Array, main: VectorLike, pars: dict[str, Any]) -> None:
     rows, names = -(-count // columns), dimnames_of(series)[1]
     with own_page(rows, columns, mar=(0, 5.1, 0, 2.1), oma=(6, 0, 5, 0)):
         for j, values in enumerate(np.asarray(series).T):
-            own = {"xaxt": "n", "xlab": "", "ylab": "" if names is None else names[j]}
-            plot_default(times, values, **{"type": "l"} | pars | own)
+            own: dict[str, Any] = {
+                "xaxt": "n",
+                "xlab": "",
+                "ylab": "" if names is None else names[j],
+            }
+            plot_default(times, values, **given(type="l") | pars | own)
             if j % rows == rows - 1 or j == count - 1:
                 axis(1)
                 mtext(xlab, 1, line=3)
@@ -49,7 +54,7 @@ def _against(
     """One series against another, over the period that they share."""
     across, up = np.asarray(bound_series([x, y], union=False)).T
     labelled = len(up) <= _MOST_LABELLED if labelled is None else labelled
-    plot_default(across, up, **pars | {"type": "n" if labelled else pars.get("type", "p")})
+    plot_default(across, up, **pars | given(type="n" if labelled else None))
     if labelled:
         text(across, up, np.arange(1, len(up) + 1), col=pars.get("col"))
     if labelled if joined is None else joined:
@@ -96,4 +101,4 @@ def plot_decomposed(x: Any, *, data_name: str = "x", **pars: Any) -> None:
     parts = bound_series(
         [x.x, x.trend, x.seasonal, x.random], ["observed", "trend", "seasonal", "random"]
     )
-    plot_ts(parts, **{"main": f"Decomposition of {x.type} time series"} | pars)
+    plot_ts(parts, **given(main=f"Decomposition of {x.type} time series") | pars)

@@ -48,7 +48,9 @@ def stem(x: VectorLike, scale: float = 1, width: int = 80, atom: float = 1e-8) -
         line: "-" * (line < 0) + str((line if line >= 0 else -1 - line) * step // 10)
         for line in range(first, max(lines) + 1)
     }
-    places, wide = 1 - exponent, max(map(len, stems.values()))
+    # Below 0, R leaves as much room as the first line's far end has digits.
+    below = str(-first * step) if first < 0 else ""
+    places, wide = 1 - exponent, max(len(below), len(stems[max(lines)].lstrip("-")))
     side = f"{abs(places)} digit(s) to the {'right' if places > 0 else 'left'} of"
     shown = ["", f"  The decimal point is {side if places else 'at'} the |", ""]
     room = max(0, int(width) - _MARGIN)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from rtwin.core.arrays import Array, RArray, labelled, storage_of
-from rtwin.core.lists import is_list, list_parts, make_list
+from rtwin.core.lists import ListArray, is_list, list_parts, make_list
 from rtwin.core.number_text import format_doubles
 from rtwin.core.options import OPTIONS
 from rtwin.core.results import RResult
@@ -61,7 +61,11 @@ def structure_lines(value: Any, outline: Outline) -> list[str]:
         items, names = list_parts(value)
         if not items:
             return [" Named list()" if isinstance(value, dict) else " list()"]
-        return [f"List of {len(items)}", *_item_lines(items, names, outline.inner(), outline)]
+        lines = [f"List of {len(items)}", *_item_lines(items, names, outline.inner(), outline)]
+        if isinstance(value, ListArray):
+            extents = {"dim": np.array(value.shape)} | _attributes(value.layout)
+            lines += _attribute_lines(extents, outline)
+        return lines
     if callable(value):
         parameters = inspect.signature(value).parameters.values()
         names = ["..." if "VAR" in each.kind.name else each.name for each in parameters]

@@ -11,7 +11,7 @@ import numpy as np
 from rtwin.core.arrays import Array, RArray, string_array, with_attributes_of
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
-from rtwin.core.lists import is_list, list_parts
+from rtwin.core.lists import ListArray, is_list, list_parts
 from rtwin.core.missing import missing
 from rtwin.core.results import console_lines
 from rtwin.core.vectors import as_array, as_vector, is_factor, is_frame, typeof
@@ -152,6 +152,12 @@ def _table_lines(
 
 
 def _list_lines(value: Any, prefix: str, arguments: dict[str, Any]) -> list[str]:
+    if isinstance(value, ListArray):
+        from rtwin.printing.list_cells import cell_text
+
+        cells = string_array([cell_text(item, arguments.get("digits")) for item in value])
+        grid = with_attributes_of(value.layout, cells.reshape(value.shape, order="F"))
+        return _array_lines(grid, _style(arguments | {"quote": False}))
     items, names = list_parts(value)
     if not items:
         return ["named list()" if isinstance(value, dict) else "list()"]

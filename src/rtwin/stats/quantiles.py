@@ -9,6 +9,7 @@ import sys
 
 import numpy as np
 
+from rtwin.base.durations import summarised, units_of
 from rtwin.base.means import AVERAGE
 from rtwin.core.arrays import Doubles, Strings, labelled, string_array
 from rtwin.core.conditions import RError
@@ -147,6 +148,8 @@ def quantile(
 @public("bits")
 def median(x: VectorLike, na_rm: bool = False) -> Value:
     """The middle value, or the mean of the middle two."""
+    if type(x) is not np.ndarray and units_of(x):
+        return summarised(median, [x], na_rm)
     ordered, absent = sorted_numbers(x)
     half, is_odd = divmod(ordered.size, 2)
     if not ordered.size or (absent and not na_rm):

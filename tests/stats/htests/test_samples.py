@@ -91,7 +91,6 @@ def test_ks_test(r_oracle):
 
 def test_shapiro_test(r_oracle):
     for i, _, x, _ in [*pairs(9, 80, (2, 16)), *pairs(10, 10, (16, 5000))]:
-        # R finds 1 - W by subtraction, which leaves its p-value about ten digits.
         same_call(
             r_oracle,
             "shapiro_test",

@@ -49,7 +49,9 @@ def test_density_edges_and_text(r_oracle):
 def test_bandwidths(r_oracle, rule):
     for i, _, x in [*samples(3, 30), *samples(4, 6, 3000)]:
         options = {"method": "dpi"} if rule == "bw_SJ" and i % 3 == 0 else {}
-        same_call(r_oracle, rule, {"x": x}, options)
+        # These two are found by `optimize`, with a tolerance of a hundredth of its interval.
+        is_minimum = rule in ("bw_ucv", "bw_bcv")
+        same_call(r_oracle, rule, {"x": x}, options, tolerance=1e-10 if is_minimum else 1e-12)
 
 
 def test_ecdf(r_oracle):

@@ -114,7 +114,7 @@ watched_plots <- list(
   arrows = watch_ends("arrows"),
   rect = watch_ends("rect", c("xleft", "ybottom", "xright", "ytop")),
   polygon = watch(function(frame) log_points("polygon", grDevices::xy.coords(frame$x, frame$y))),
-  text.default = watch(log_text, via = "text"),
+  text.default = watch(log_text, via = c("text", "text.formula")),
   rug = watch(function(frame) log_plot("rug", x = frame$x[is.finite(frame$x)])),
   plot.histogram = watch(log_histogram, via = c("hist", "hist.default", "lines", "lines.histogram")),
   barplot.default = watch(log_bars, via = c("barplot", "barplot.formula", "plot.factor")),

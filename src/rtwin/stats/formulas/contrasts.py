@@ -135,7 +135,7 @@ def coding_of(factor: Factor, chosen: Any = None) -> str | Array:
     if coding is None or (not isinstance(coding, str) and len(coding) != len(factor.levels)):
         defaults = OPTIONS["contrasts"]
         return str(
-            (list(defaults.values()) if type(defaults) is dict else defaults)[+factor.ordered]
+            (list(defaults.values()) if isinstance(defaults, dict) else defaults)[+factor.ordered]
         )
     return coding
 

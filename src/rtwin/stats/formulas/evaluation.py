@@ -203,7 +203,7 @@ class Scope:
 
 
 def replay_settings(node: Node, value: Any) -> dict[str, Any] | None:
-    """The arguments that make ``poly``, ``scale`` or a spline treat new data as it treated these."""
+    """The arguments that make ``poly``, ``scale`` or a spline treat new data like these."""
     attributes = getattr(value, "attributes", None)
     if not attributes or not isinstance(node, Call):
         return None

@@ -148,5 +148,7 @@ def pairwise_prop_test(
         raise RError("'x' and 'n' must have the same length, of at least 2")
     names = map(str, range(1, len(events) + 1) if labels is None else labels)
     groups = dict(zip(names, zip(events.tolist(), trials.tolist(), strict=True), strict=True))
-    p = triangle(groups, lambda a, b: prop_test(*zip(a, b, strict=True), **options).p_value, method)
+    p = triangle(
+        groups, lambda a, b: prop_test((a[0], b[0]), (a[1], b[1]), **options).p_value, method
+    )
     return PairwiseTests("Pairwise comparison of proportions", data_name, p, method)

@@ -24,16 +24,23 @@ def _polynomial(x: float, *coefficients: float) -> float:
     return functools.reduce(lambda total, c: total * x + c, reversed(coefficients))
 
 
+def _sum(terms: Doubles) -> float:
+    """In order, as published: 1 - W magnifies the rounding of these sums."""
+    return float(terms.cumsum()[-1])
+
+
 @functools.lru_cache(maxsize=64)
 def _weights(n: int) -> Doubles:
     """The weights of the order statistics, whose squares sum to 1."""
     scores = -as_doubles(qnorm((np.arange(1, n // 2 + 1) - 0.375) / (n + 0.25)))
-    weights = scores / math.sqrt(2 * scores.dot(scores))
+    total = 2 * _sum(scores * scores)
+    weights = scores / math.sqrt(total) if n > 3 else np.array([math.sqrt(0.5)])
     if n > 3:
-        ends = 2 if n > 5 else 1
-        weights[:ends] += [_polynomial(n**-0.5, *c) for c in _END_CORRECTIONS[:ends]]
-        inner = weights[ends:]
-        inner *= math.sqrt((0.5 - weights[:ends].dot(weights[:ends])) / inner.dot(inner))
+        ends, left = 2 if n > 5 else 1, 1.0
+        for i, correction in enumerate(_END_CORRECTIONS[:ends]):
+            weights[i] += _polynomial(1 / math.sqrt(n), *correction)
+            total, left = total - 2 * (scores[i] * scores[i]), left - 2 * (weights[i] * weights[i])
+        weights[ends:] = scores[ends:] / math.sqrt(total / left)
     return np.concatenate((-weights, np.zeros(n % 2), weights[::-1]))
 
 
@@ -65,11 +72,11 @@ def shapiro_test(x: VectorLike, *, data_name: str = "x") -> Htest:
     extent = float(ordered[-1]) - float(ordered[0])
     if not 0 < extent < math.inf:
         raise RError("'x' must be finite" if extent else "all 'x' values are identical")
-    ordered -= ordered.sum() / n
     ordered /= extent
-    # 1 - W as a ratio of sums of squares keeps its digits when W is near 1.
-    residuals = ordered - ordered.dot(_weights(n)) * _weights(n)
-    shortfall = float(residuals.dot(residuals) / ordered.dot(ordered))
+    ordered -= _sum(ordered) / n
+    weights = _weights(n) - _sum(_weights(n)) / n
+    squares, products = _sum(weights * weights) * _sum(ordered * ordered), _sum(weights * ordered)
+    shortfall = max((math.sqrt(squares) - products) * (math.sqrt(squares) + products) / squares, 0)
     return Htest(
         {
             "statistic": {"W": 1 - shortfall},

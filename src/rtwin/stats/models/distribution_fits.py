@@ -142,7 +142,7 @@ def fitdistr(
 ) -> DistributionFit:
     """Fit a distribution, named as in "gamma" or given by its density, by maximum likelihood.
 
-    Further arguments fix parameters; ``method``, ``lower``, ``upper`` and ``control`` are `optim`'s.
+    Other arguments fix parameters; ``method``, ``lower``, ``upper`` and ``control`` are `optim`'s.
     """
     values = as_doubles(x, "'x' must be a non-empty numeric vector")
     if not values.size or not np.isfinite(values).all():

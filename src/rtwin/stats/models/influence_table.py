@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from rtwin.base.elements import strings_of
 from rtwin.base.shortening import abbreviate
 from rtwin.core.arrays import Array, dimnames_of, labelled, string_array
 from rtwin.core.conditions import RError
@@ -89,7 +90,7 @@ class InfluenceTable(RResult):
         marks = np.where(np.asarray(self.is_inf == 1).any(axis=1), "*", " ")
         columns = [format_doubles(c, digits or default_digits(4)) for c in self.infmat.T.tolist()]
         rows, names = dimnames_of(self.infmat)
-        cells = labelled(np.array([*columns, marks], object).T, (rows, np.append(names, "inf")))
+        cells = labelled(np.array([*columns, marks], object).T, (rows, [*strings_of(names), "inf"]))
         table = console_lines(cells, quote=False, right=True)
         return [*self.heading("Influence measures of"), "", *table]
 

@@ -199,7 +199,7 @@ def _starts(x: Doubles, centers: VectorLike, count: int) -> list[Doubles]:
     def drawn(rows: Doubles) -> Doubles:
         if not 0 < k <= len(rows):
             raise RError("more cluster centers than distinct data points, or none")
-        return rows[as_doubles(sample_int(len(rows), k)).astype(int) - 1]
+        return np.asarray(rows[as_doubles(sample_int(len(rows), k)).astype(int) - 1])
 
     k = as_count(centers, "centers")
     if count == 1 and len(_distinct(start := drawn(x))) == k:

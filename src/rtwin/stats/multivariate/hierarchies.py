@@ -58,7 +58,7 @@ def _agglomerate(
     for i in range(n):
         _find_nearest(d, sizes, i, nearest, gaps)
     for step in range(n - 1):
-        i = np.argmin(gaps)
+        i = int(np.argmin(gaps))
         j, heights[step] = nearest[i], gaps[i]
         a, b = names[i], names[j]
         merge[step, 0], merge[step, 1] = (a, b) if max(a, b) < 0 else (min(a, b), max(a, b))
