@@ -82,3 +82,13 @@ def test_every_chunk_agrees_with_live_brms(arguments, tmp_path):
     assert done.returncode == 0, done.stdout + done.stderr
     (report,) = json.loads((tmp_path / "report.json").read_text())["documents"]
     assert [chunk["status"] for chunk in report["chunks"]] == ["same"] * 6
+
+
+@needs_lecture
+def test_the_seed_gives_the_slides_ten_samples():
+    text = (LECTURES / "vot.txt").read_text(encoding="utf-8")
+    shown = text[text.index("## [[1]]") :].partition("```")[0]
+    r.set_seed(9899)
+    samples = [r.rnorm(24, mean=12, sd=3) for _ in range(10)]
+    ours = "\n".join(console_lines(samples, width=100))
+    assert ours.split() == shown.replace("##", "").split()

@@ -39,11 +39,12 @@ def stem(x: VectorLike, scale: float = 1, width: int = 80, atom: float = 1e-8) -
     scaled = [value * 10.0**exponent for value in values]
     # A line is known by its end nearer to 0; -1 is "-0", the first line below.
     lines: dict[int, list[str]] = {}
+    first = math.floor(scaled[0] / step)
+    first -= first < 0 and math.floor(scaled[0] + 0.5) == first * step
     for value in scaled:
         units = math.floor(abs(value) + 0.5)
         line = -1 - units // step if value < 0 else units // step
-        lines.setdefault(line, []).append(str(units % 10))
-    first = min(*lines, math.floor(scaled[0] / step)) if scaled[0] >= 0 else min(lines)
+        lines.setdefault(max(line, first), []).append(str(units % 10))
     stems = {
         line: "-" * (line < 0) + str((line if line >= 0 else -1 - line) * step // 10)
         for line in range(first, max(lines) + 1)

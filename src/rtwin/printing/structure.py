@@ -7,6 +7,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from rtwin.core.arrays import Array, RArray, labelled, storage_of
 from rtwin.core.lists import ListArray, is_list, list_parts, make_list
 from rtwin.core.number_text import format_doubles
