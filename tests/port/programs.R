@@ -337,3 +337,13 @@ coef(glm(f, binomial(link = probit), mtcars))
 sd <- function(x) 0; sd(1:3); stats::sd(1:3); sapply(list(1:3), stats::sd)
 sapply(1:2, print)
 if (!require(MASS)) install.packages("MASS")
+
+## ---- a-function-as-a-default
+square <- function(u) u^2
+through <- function(x, f = square, g = function(u) f(u) + runif(1)) { y <- f(x); g(y) }
+through(1:3); through(2, sqrt)
+
+## ---- deep-recursion
+is_even <- function(n) if (n == 0) TRUE else is_odd(n - 1)
+is_odd <- function(n) if (n == 0) FALSE else is_even(n - 1)
+is_even(1200)

@@ -1,6 +1,7 @@
 """Which variables belong to which function, and what they are called in Python."""
 
 import contextlib
+import graphlib
 import itertools
 import keyword
 import unicodedata
@@ -21,7 +22,7 @@ from rtwin.port.syntax import (
 
 # The names that ported code itself relies on.
 _IN_USE = frozenset(
-    "r np copy warnings len range int float str globals NotImplementedError __debug__".split()  # noqa: SIM905
+    "r np sys copy warnings len range int float str globals NotImplementedError __debug__".split()  # noqa: SIM905
 )
 
 
@@ -84,7 +85,23 @@ def local_names(function: Function) -> set[str]:
 
 
 def mentioned_names(node: Node) -> set[str]:
-    return {part.name for part in walk(node) if isinstance(part, Symbol)}
+    """The variables that code reads or sets, and the functions that it calls."""
+    return {part.name for part in walk(node) if isinstance(part, Symbol | Call)}
+
+
+def has_recursion(programs: Iterable[Node]) -> bool:
+    """Whether some function may call itself, directly or through others."""
+    mentions: dict[str, set[str]] = {}
+    for node in (node for program in programs for node in walk(program)):
+        name = target_of(node)
+        if name and isinstance(function := children(node)[1], Function):
+            outside = mentioned_names(function) - local_names(function)
+            mentions.setdefault(name, set()).update(outside)
+    try:
+        graphlib.TopologicalSorter(mentions).prepare()
+    except graphlib.CycleError:
+        return True
+    return False
 
 
 def read_before_set(function: Function) -> set[str]:

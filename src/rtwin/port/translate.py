@@ -17,11 +17,17 @@ from rtwin.port.layout import laid_out
 from rtwin.port.origins import model_results, read_clock_in_seconds, timings
 from rtwin.port.parse import parse
 from rtwin.port.rewrite import rewrite
-from rtwin.port.scopes import Names, assigned_names, declared_names
+from rtwin.port.scopes import Names, assigned_names, declared_names, has_recursion
 from rtwin.port.syntax import Block, Statement, Symbol, walk
 from rtwin.verify.plan import named_packages
 
-_IMPORTS = {"copy": "import copy", "warnings": "import warnings", "np": "\nimport numpy as np"}
+_IMPORTS = {
+    "copy": "import copy",
+    "sys": "import sys",
+    "warnings": "import warnings",
+    "np": "\nimport numpy as np",
+}
+_DEEPER = "\nsys.setrecursionlimit(10_000)  # R lets calls nest more deeply than Python does"
 
 
 @dataclass(frozen=True)
@@ -83,7 +89,8 @@ def translate(oracle: Oracle, sources: Sequence[Source], folder: Path = Path()) 
     assigned.update(name for loaded in facts.loaded.values() for name in loaded)
     codes = laid_out([nodes.source(chunk) for chunk in chunks])
     pieces = map(Piece, codes, gaps, map(_expression, chunks), model_results(trees), timings(trees))
-    return Translation(_imports(chunks), list(pieces), {n: names[n] for n in sorted(assigned)})
+    imports = _imports(chunks, is_recursive=has_recursion(trees))
+    return Translation(imports, list(pieces), {n: names[n] for n in sorted(assigned)})
 
 
 def _expression(chunk: list[ast.stmt]) -> str:
@@ -112,8 +119,9 @@ def _load_data_sets(context: Context, statement: Statement) -> None:
         functions.load_data_set(context, name)
 
 
-def _imports(chunks: list[list[ast.stmt]]) -> str:
+def _imports(chunks: list[list[ast.stmt]], *, is_recursive: bool) -> str:
     parts = (part for chunk in chunks for statement in chunk for part in ast.walk(statement))
     used = {part.id for part in parts if isinstance(part, ast.Name)}
+    used.update(["sys"] * is_recursive)
     lines = [line for name, line in _IMPORTS.items() if name in used]
-    return "\n".join([*lines, "\nimport rtwin as r"]).strip()
+    return "\n".join([*lines, "\nimport rtwin as r", *[_DEEPER] * is_recursive]).strip()

@@ -43,7 +43,7 @@ def analyse(
     chunks: Sequence[Block], expects_error: Sequence[bool], is_run: Sequence[bool], folder: Path
 ) -> Facts:
     """What is known about the chunks, run one after another."""
-    mentioned = {name for chunk in chunks for name in mentioned_calls(chunk)}
+    mentioned = {name for chunk in chunks for name in mentioned_names(chunk)}
     facts = Facts(inspects_types=bool(mentioned & _TYPE_QUESTIONS))
     # A plan given up late changes the kinds seen early, so start again until none is.
     while True:
@@ -63,10 +63,6 @@ def analyse(
 def _may_make_frame(name: str) -> bool:
     member = library.find(name)
     return bool(member and member.module.startswith(_MAKING_FRAMES))
-
-
-def mentioned_calls(node: Node) -> set[str]:
-    return {part.name for part in walk(node) if isinstance(part, Call)} | mentioned_names(node)
 
 
 class Analysis:
