@@ -36,6 +36,7 @@ from rtwin.core.levels import public
 from rtwin.core.lists import ListArray, RList, make_list
 from rtwin.core.missing import NA
 from rtwin.core.vectors import (
+    ZERO,
     Value,
     VectorLike,
     as_array,
@@ -51,9 +52,9 @@ from rtwin.core.vectors import (
 def length(x: Any) -> np.int64:
     """The number of elements: of cells in a matrix, of columns in a data frame, 1 for a string."""
     if isinstance(x, np.ndarray):
-        return np.int64(x.size)
+        return ZERO + x.size
     if type(x) in SCALAR_TYPES or isinstance(x, np.generic | complex) or is_function(x):
-        return np.int64(1)
+        return ZERO + 1
     if x is None:
         return np.int64(0)
     if is_frame(x):
@@ -182,14 +183,14 @@ def dim(x: Any) -> Value:
 def nrow(x: Any) -> Any:
     """The number of rows; None for a vector."""
     shape = shape_of(x)
-    return shape and np.int64(shape[0])
+    return shape and ZERO + shape[0]
 
 
 @public("bits")
 def ncol(x: Any) -> Any:
     """The number of columns; None for a vector."""
     shape = shape_of(x)
-    return shape and (np.int64(shape[1]) if len(shape) > 1 else NA)
+    return shape and (ZERO + shape[1] if len(shape) > 1 else NA)
 
 
 @public("bits")

@@ -10,6 +10,7 @@ import numpy as np
 from rtwin.base.durations import summarised, units_of
 from rtwin.base.elements import (
     NUMBER_TYPES,
+    REAL_TYPES,
     SCALAR_TYPES,
     categorical,
     dots,
@@ -71,11 +72,11 @@ def c(*values: VectorLike, recursive: bool = False, use_names: bool = True, **na
     if not names:
         if not values:
             return None
-        vector = from_scalars(values)
-        if vector is not None:
+        if np.ndarray in map(type, values):
+            if (pieces := _doubles_to_join(values)) is not None:
+                return result(np.concatenate(pieces))
+        elif (vector := from_scalars(values)) is not None:
             return vector if len(values) > 1 else result(vector)
-        if all(type(v) in NUMBER_TYPES or _is_plain_doubles(v) for v in values):
-            return result(np.concatenate([v if type(v) is np.ndarray else (v,) for v in values]))
     elif not values and use_names:
         vector = from_scalars(tuple(names.values()))
         if type(vector) is np.ndarray:
@@ -88,8 +89,17 @@ def c(*values: VectorLike, recursive: bool = False, use_names: bool = True, **na
     return combine(items, tags, recursive=recursive, use_names=use_names)
 
 
-def _is_plain_doubles(value: Any) -> bool:
-    return type(value) is np.ndarray and value.dtype is DOUBLE and value.ndim == 1
+def _doubles_to_join(values: tuple[Any, ...]) -> list[Any] | None:
+    """Each value as a sequence, if all are numbers or plain vectors of doubles."""
+    pieces: list[Any] = []
+    for value in values:
+        if type(value) is np.ndarray and value.dtype is DOUBLE and value.ndim == 1:
+            pieces.append(value)
+        elif type(value) in REAL_TYPES:
+            pieces.append((value,))
+        else:
+            return None
+    return pieces
 
 
 @public("bits")

@@ -47,6 +47,7 @@ from rtwin.core.results import RResult
 from rtwin.core.time_series import ending_with, is_series
 from rtwin.core.vectors import (
     DOUBLE,
+    ONE,
     Value,
     as_array,
     as_vector,
@@ -64,16 +65,26 @@ def _from_plain_vector(x: Array, i: Any) -> Value:
     if type(i) is np.ndarray:
         if i.dtype.kind == "b":
             return result(x[i]) if i.shape == x.shape else None
-        return result(x[i.astype(np.int64, copy=False) - 1]) if are_within(i, len(x)) else None
+        return result(x[i.astype(np.int64, copy=False) - ONE]) if are_within(i, len(x)) else None
     if type(i) is range and i.step == 1 and 1 <= i.start < i.stop <= len(x) + 1:
         return result(x[i.start - 1 : i.stop - 1].copy())
     if type(i) in INDEX_TYPES and -len(x) <= i <= -1:
-        return result(np.concatenate((x[: int(-i) - 1], x[int(-i) :])))
+        return result(_without(x, int(-i)))
     return None
+
+
+def _without(x: Array, place: int) -> Array:
+    """A copy that lacks one element or row, counted from 1."""
+    return x[1:].copy("K") if place == 1 else np.concatenate((x[: place - 1], x[place:]))
 
 
 def _from_matrix(x: Array, i: Any, j: Any) -> Value:
     """One cell, row or column of a matrix; None for any other selection."""
+    if type(x) is np.ndarray and j is ALL and type(i) in INDEX_TYPES and x.shape[1] > 1:
+        if 1 <= i <= len(x):
+            return x[int(i) - 1].copy()
+        if -len(x) <= i <= -1 and len(x) > 2:
+            return _without(x, int(-i))
     rows, columns = dimnames_of(x)
     row, column = single_position(i, x.shape[0], rows), single_position(j, x.shape[1], columns)
     if row is not None and column is not None:
@@ -94,8 +105,6 @@ def _quickly(x: Array, indices: tuple[Any, ...]) -> Value:
         return None
     if x.ndim == 2:
         return _from_matrix(x, *indices)
-    if type(x) is np.ndarray:
-        return _from_plain_vector(x, indices[0])
     names = names_of(x)
     position = single_position(indices[0], len(x), names)
     if position is None or names is None:
@@ -114,6 +123,10 @@ def at(x: Any, *indices: Any, drop: bool | None = None) -> Value:
         (i,) = indices
         if type(i) in INDEX_TYPES and 1 <= i <= len(x):
             return x.item(int(i) - 1) if x.dtype.kind in _READ_AS_ITEM else x[int(i) - 1]
+        if (found := _from_plain_vector(x, i)) is not None:
+            return found
+    elif type(x) is float and len(indices) == 1 and type(i := indices[0]) is int and abs(i) == 1:
+        return x if i == 1 else np.empty(0)
     if isinstance(x, np.ndarray):
         if drop is None and not storage_of(x) and (found := _quickly(x, indices)) is not None:
             return found

@@ -40,6 +40,8 @@ _SHAPE_SETTERS: dict[str, Callable[[Any, Any], Any]] = {
 @public("bits")
 def typeof(x: Any) -> str:
     """R's type: "logical", "integer", "double", "character", "list", "closure" or "NULL"."""
+    if type(x) is np.ndarray and x.dtype is vectors.DOUBLE:
+        return "double"
     if x is None:
         return "NULL"
     if is_listlike(x):
@@ -58,6 +60,8 @@ def mode(x: Any) -> str:
 
 def _own_classes(x: Any) -> list[str]:
     """The attribute ``class``."""
+    if type(x) in elements.SCALAR_TYPES or vectors.is_plain(x):
+        return []
     if isinstance(x, RResult):
         return list(x.r_class)
     if isinstance(x, Exception):
@@ -83,13 +87,14 @@ def _classes(x: Any) -> list[str]:
 @public("bits")
 def class_(x: Any) -> Value:
     """R's class, such as "numeric", "factor" or "data.frame"; a matrix has two."""
-    return result(string_array(_classes(x)))
+    classes = _classes(x)
+    return classes[0] if len(classes) == 1 else string_array(classes)
 
 
 @public("bits")
 def inherits(x: Any, what: VectorLike) -> bool:
     """Whether one of R's classes of ``x`` is in ``what``."""
-    return not set(_classes(x)).isdisjoint(as_array(what).tolist())
+    return not set(_classes(x)).isdisjoint(strings_of(what))
 
 
 @public("bits")
@@ -189,7 +194,10 @@ def attributes(x: Any) -> Value:
 @public("bits")
 def attr(x: Any, which: str, exact: bool = False) -> Value:
     """One attribute, such as "scaled:center", by its name or the start of it; None if absent."""
-    found, which = attributes(x) or {}, one_string(which, "which")
+    which = one_string(which, "which")
+    if which in ("dim", "dimnames") and (value := _SHAPE_GETTERS[which](x)) is not None:
+        return value
+    found = attributes(x) or {}
     starting = [name for name in found if not exact and name.startswith(which)]
     return found.get(starting[0] if len(starting) == 1 else which)
 

@@ -5,29 +5,29 @@ from typing import Any
 import numpy as np
 
 from rtwin.base.applying import match_fun
-from rtwin.base.elements import fresh, parts
+from rtwin.base.attributes import length
+from rtwin.base.elements import fresh
+from rtwin.base.indexing import element
+from rtwin.base.logic import condition
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
 from rtwin.core.lists import is_list
 from rtwin.core.missing import NA
-from rtwin.core.vectors import (
-    Value,
-)
+from rtwin.core.vectors import Value
 
 
 @public("bits")
 def Position(f: Any, x: Any, right: bool = False, nomatch: Any = NA) -> Value:
     """The position of the first element, or with ``right`` the last, for which ``f`` is true."""
-    function, items = match_fun(f), parts(x)[0]
-    places = range(len(items))[:: -1 if right else 1]
-    return next((np.int64(i + 1) for i in places if function(items[i])), nomatch)
+    function, places = match_fun(f), range(1, int(length(x)) + 1)[:: -1 if right else 1]
+    return next((np.int64(i) for i in places if condition(function(element(x, i)))), nomatch)
 
 
 @public("bits")
 def Find(f: Any, x: Any, right: bool = False, nomatch: Any = None) -> Value:
     """The first element, or with ``right`` the last, for which ``f`` is true."""
     place = Position(f, x, right, 0)
-    return fresh(parts(x)[0][place - 1]) if place else nomatch
+    return fresh(element(x, place)) if place else nomatch
 
 
 @public("bits")

@@ -9,6 +9,7 @@ import numpy as np
 from rtwin.base.combining import c
 from rtwin.base.deparsing import item_strings
 from rtwin.base.elements import (
+    REAL_TYPES,
     categorical,
     is_listlike,
     new_list,
@@ -29,6 +30,7 @@ from rtwin.core.conditions import RError
 from rtwin.core.levels import public
 from rtwin.core.missing import NA, na_only
 from rtwin.core.vectors import (
+    ONE,
     RType,
     Value,
     VectorLike,
@@ -38,6 +40,7 @@ from rtwin.core.vectors import (
     common_type,
     is_factor,
     is_frame,
+    is_plain,
     result,
     with_na,
 )
@@ -120,6 +123,8 @@ def _matchable(x: Any) -> Array:
 def find(x: Any, table: Any) -> Integers:
     """For each element of ``x``, its first position in ``table`` from 0, or -1."""
     left, right = _matchable(x), _matchable(table)
+    if len(right) == 1 and is_plain(left) and type(table) in REAL_TYPES and table == table:
+        return (left == table) - ONE
     if left.dtype != right.dtype or left.dtype.kind == "M":
         kind: RType = "character" if "O" in left.dtype.kind + right.dtype.kind else "double"
         left, right = coerce(left, kind), coerce(right, kind)
@@ -164,7 +169,7 @@ def _fingerprint(x: Any) -> Hashable:
 
 def _identities(x: Any, margin: int) -> Array:
     """One key for each element, row or column."""
-    if is_frame(x) or np.ndim(x if isinstance(x, np.ndarray) else 0) > 1:
+    if x.ndim > 1 if isinstance(x, np.ndarray) else is_frame(x):
         if is_frame(x):
             columns: Sequence[Any] = parts(x)[0]
         else:
@@ -183,6 +188,8 @@ def _identities(x: Any, margin: int) -> Array:
 
 def _repeats(x: Any, from_last: bool = False, margin: int = 1) -> Array:
     keys = _identities(x, margin)
+    if len(keys) < _FEW and len(set(keys.tolist())) == len(keys):
+        return np.zeros(len(keys), np.bool_)
     keys = keys[::-1].copy() if from_last else keys
     repeats: Array = _first_positions(keys, keys) != np.arange(len(keys))
     return repeats[::-1] if from_last else repeats

@@ -8,7 +8,7 @@ from rtwin.base.elements import is_listlike
 from rtwin.core.arrays import Array, dimnames_of, labelled
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
-from rtwin.core.vectors import DOUBLE, Value, VectorLike, as_array, as_vector, is_factor
+from rtwin.core.vectors import DOUBLE, QUIET, Value, VectorLike, as_array, as_vector, is_factor
 
 
 def _numbers(x: Any) -> Array:
@@ -25,18 +25,17 @@ def _numbers(x: Any) -> Array:
     return values if values.ndim == 2 else np.asarray(as_vector(values))
 
 
-@np.errstate(all="ignore")
 def _product(left: Array, right: Array) -> Array:
     if left.shape[1] != right.shape[0]:
         sizes = " and ".join(f"{m.shape[0]} x {m.shape[1]}" for m in (left, right))
         raise RError(f"non-conformable arguments: {sizes}")
     if type(left) is type(right) is np.ndarray and left.dtype is right.dtype is DOUBLE:
-        return left.dot(right)  # type: ignore[no-any-return]
+        return QUIET.copy().run(left.dot, right)  # type: ignore[no-any-return]
     kind = np.result_type(left, right, DOUBLE)
     titles = [getattr(m, "axis_names", None) or ("", "") for m in (left, right)]
     labels = dimnames_of(left)[0], dimnames_of(right)[1]
     is_titled = any(map(any, titles)) and any(axis is not None for axis in labels)
-    cells = np.asarray(left, kind).dot(np.asarray(right, kind))
+    cells = QUIET.copy().run(np.asarray(left, kind).dot, np.asarray(right, kind))
     return labelled(cells, labels, axis_names=(titles[0][0], titles[1][1]) if is_titled else None)
 
 

@@ -26,6 +26,7 @@ from rtwin.core.vectors import (
     coerce,
     is_factor,
     result,
+    tiled,
     typeof,
 )
 
@@ -54,7 +55,7 @@ def _end(value: VectorLike) -> float:
 def colon(from_: VectorLike, to: VectorLike) -> Value:
     """R's ``from:to``: steps of 1, with both ends, and downwards if ``to`` is the smaller."""
     if type(from_) in _WHOLE_TYPES and type(to) in _WHOLE_TYPES and 0 <= from_ < to < MAX_INTEGER:
-        return np.arange(from_, to + 1)
+        return np.arange(int(from_), int(to) + 1)
     start, stop = _end(from_), _end(to)
     if not abs(stop - start) < MAX_LENGTH:
         raise RError("result would be too long a vector")
@@ -73,7 +74,7 @@ def seq_len(length_out: VectorLike) -> Value:
 @public("bits", "seq_along")
 def seq_along(along_with: Any) -> Value:
     """1, 2, ..., one for each element of ``along_with``."""
-    return result(np.arange(1, length(along_with) + 1))
+    return result(np.arange(1, int(length(along_with)) + 1))
 
 
 def _finite(value: VectorLike, argument: str) -> float:
@@ -187,14 +188,6 @@ def _first_count(value: VectorLike, argument: str) -> int | None:
     return as_count(float(numbers[0]), argument) if is_given else None
 
 
-def _tiled(values: Array, count: int) -> Array:
-    return (
-        values[np.newaxis].repeat(count, axis=0).ravel()
-        if len(values) > 1
-        else values.repeat(count)
-    )
-
-
 def _repeated(values: Array, times: VectorLike, wanted: int | None, each: int | None) -> Array:
     if each is not None and each != 1:
         as_count(each * len(values), "each")
@@ -202,7 +195,7 @@ def _repeated(values: Array, times: VectorLike, wanted: int | None, each: int | 
     if wanted is not None:
         if len(values) == 0 and wanted:
             raise RError("invalid 'each' argument")
-        return _tiled(values, -(-wanted // len(values)))[:wanted] if wanted else values[:0].copy()
+        return tiled(values, -(-wanted // len(values)))[:wanted] if wanted else values[:0].copy()
     if type(times) is not int:
         counts = as_doubles(times, "invalid 'times' argument")
         if len(counts) != 1:
@@ -211,7 +204,7 @@ def _repeated(values: Array, times: VectorLike, wanted: int | None, each: int | 
             return values.repeat(counts.astype(np.int64))
     times = as_count(times, "times")
     as_count(times * len(values), "times")
-    return _tiled(values, times)
+    return tiled(values, times)
 
 
 @public("bits")
@@ -229,7 +222,7 @@ def rep(
     if length_out is None and type(each) is int and each == 1 and type(times) in _WHOLE_TYPES:
         is_plain = type(x) is np.ndarray and x.dtype is DOUBLE and x.ndim == 1 and len(x)
         if (is_plain or type(x) in NUMBER_TYPES) and 1 < times < 2**16:
-            return _tiled(as_array(x), times)
+            return tiled(as_array(x), times)
     wanted, each = _first_count(length_out, "length.out"), _first_count(each, "each")
     if type(x) in NUMBER_TYPES:
         return result(_repeated(np.array((x,), DOUBLE), times, wanted, each))

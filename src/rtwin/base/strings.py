@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import operator
 import os
 import re
 from collections.abc import Callable
@@ -14,7 +15,15 @@ from rtwin.base.elements import is_listlike, one_string, parts, reshaped
 from rtwin.base.formatting import shaped_like
 from rtwin.base.pasting import paste0
 from rtwin.base.patterns import compiled
-from rtwin.core.arrays import Array, labelled, named, names_of, string_array, with_attributes_of
+from rtwin.core.arrays import (
+    Array,
+    are_strings,
+    labelled,
+    named,
+    names_of,
+    string_array,
+    with_attributes_of,
+)
 from rtwin.core.conditions import RError, match_arg
 from rtwin.core.levels import public
 from rtwin.core.missing import NA, missing
@@ -66,7 +75,10 @@ def nchar(x: Any, type: str = "chars", keepNA: Any = NA) -> Value:
     measure = len if unit == "chars" else display_width if unit == "width" else _byte_count
     values = named(string_array(item_strings(x)), parts(x)[1]) if is_listlike(x) else as_array(x)
     texts = coerce(values, "character").ravel("F").tolist()
-    counts = np.array([measure(text) if text == text else 2 for text in texts], np.int64)
+    if are_strings(texts):
+        counts, keepNA = np.fromiter(map(measure, texts), np.int64, len(texts)), False
+    else:
+        counts = np.array([measure(text) if text == text else 2 for text in texts], np.int64)
     keeps_na = unit != "width" if keepNA != keepNA else keepNA
     if keeps_na and 2 in counts:
         counts = with_na(counts, missing(string_array(texts)))
@@ -97,7 +109,9 @@ def _cut(texts: list[Any], start: VectorLike, stop: VectorLike) -> list[Any]:
 
     spans: Any = map(span, itertools.cycle(starts), itertools.cycle(stops))
     if len(starts) == len(stops) == 1:
-        spans = itertools.repeat(next(spans))
+        if (only := next(spans)) and are_strings(texts):
+            return list(map(operator.itemgetter(only), texts))
+        spans = itertools.repeat(only)
     return [t[s] if s and t == t else NA for t, s in zip(texts, spans, strict=False)]
 
 
@@ -111,7 +125,7 @@ def substr(x: VectorLike, start: VectorLike, stop: VectorLike) -> Value:
 @public("text")
 def substring(text: VectorLike, first: VectorLike, last: VectorLike = 1000000) -> Value:
     """`substr`, which also recycles the strings to the number of positions."""
-    strings, size = as_strings(text), max(np.size(first), np.size(last))
+    strings, size = as_strings(text), max(as_array(first).size, as_array(last).size)
     return substr(
         np.resize(strings.ravel("F"), size) if 0 < strings.size < size else strings, first, last
     )
@@ -184,6 +198,8 @@ def _paired(combine: Callable[[str, Any], Any], x: Any, y: Any) -> list[Any]:
 def _has_affix(test: Callable[[str, str], bool], x: VectorLike, affix: VectorLike) -> Value:
     if is_factor(x) or any(as_array(value).dtype.kind != "O" for value in (x, affix)):
         raise RError("non-character object(s)")
+    if type(affix) is str and are_strings(texts := as_array(x).ravel("F").tolist()):
+        return result(np.fromiter(map(test, texts, itertools.repeat(affix)), np.bool_, len(texts)))
     found = _paired(test, x, affix)
     return result(labelled(np.array(found, DOUBLE), storage="logical"))
 

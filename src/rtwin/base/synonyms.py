@@ -25,8 +25,7 @@ def seq_int(
     along_with: Any = None,
 ) -> Value:
     """`seq` under its other name."""
-    given = {"from_": from_, "to": to, "by": by, "length_out": length_out, "along_with": along_with}
-    return seq(**{name: value for name, value in given.items() if value is not None})
+    return seq(from_, to, by, length_out, along_with)
 
 
 @public("bits")

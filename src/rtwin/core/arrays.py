@@ -19,6 +19,7 @@ Strings: TypeAlias = NDArray[np.object_]
 Dimnames: TypeAlias = tuple[Strings | None, ...]
 
 OBJECT = np.dtype(object)
+_PLAIN_KEYS = frozenset({int, np.int64, slice})
 
 
 @public("own")
@@ -51,8 +52,10 @@ class RArray(np.ndarray[tuple[Any, ...], np.dtype[Any]]):
     def _positions(self, key: Any) -> Any:
         """The key with each name replaced by its position."""
         if isinstance(key, tuple):
+            if _PLAIN_KEYS.issuperset(map(type, key)):
+                return key
             return tuple(self._axis_positions(part, axis) for axis, part in enumerate(key))
-        return self._axis_positions(key, 0)
+        return key if type(key) in _PLAIN_KEYS else self._axis_positions(key, 0)
 
     def _axis_positions(self, key: Any, axis: int) -> Any:
         if isinstance(key, str):
@@ -72,6 +75,8 @@ class RArray(np.ndarray[tuple[Any, ...], np.dtype[Any]]):
             if self.storage is None:
                 return part
             return NA if part != part else (bool if self.storage == "logical" else np.int64)(part)
+        if self.dimnames is None and self.storage is None:
+            return part
         keys = key if isinstance(key, tuple) else (key,)
         keys += (slice(None),) * (self.ndim - len(keys))
         if self.dimnames is None or not _selects_by_axis(keys):

@@ -41,8 +41,8 @@ def pandas_to_array(value: Any) -> Array:
 
 def _stored(series: Any) -> Stored:
     """The array under a Series or an Index: NumPy's, if that holds all there is to it."""
-    dtype = series.dtype
-    return series.values if isinstance(dtype, np.dtype) and dtype.kind != "M" else series.array
+    values = series.values
+    return values if type(values) is np.ndarray and values.dtype.kind != "M" else series.array
 
 
 def column_value(stored: Stored) -> Column:
@@ -111,16 +111,17 @@ def take_column(stored: Stored, rows: Array, *, has_gaps: bool = False) -> Store
 def text_index(labels: Iterable[Any]) -> Index:
     """Strings as the row or column labels of a frame, or as the levels of a factor."""
     listed = labels.tolist() if isinstance(labels, np.ndarray) else list(labels)
-    return _short_index(tuple(listed)).view() if len(listed) <= _SHORT else _new_index(listed)
+    return _short_index(tuple(listed)).view() if len(listed) <= _SHORT else new_index(listed)
 
 
-def _new_index(labels: Sequence[Any]) -> Index:
+def new_index(labels: Sequence[Any]) -> Index:
+    """`text_index` for labels that will not come again."""
     return pd.Index(_StringArray(string_array(labels), dtype=_TEXT), copy=False)
 
 
 # A loop makes the same labels again and again, and pandas takes long to build and check them.
 _SHORT = 64
-_short_index = functools.lru_cache(maxsize=512)(_new_index)
+_short_index = functools.lru_cache(maxsize=512)(new_index)
 
 
 def make_frame(

@@ -22,7 +22,7 @@ from rtwin.core.pandas_values import (
     take_column,
     text_index,
 )
-from rtwin.core.vectors import as_array, as_vector, coerce, is_frame, typeof
+from rtwin.core.vectors import as_array, as_vector, coerce, is_frame, is_plain, typeof
 from rtwin.frames.building import piece_of, recycled_column, stored_vector
 from rtwin.frames.indexing import is_by_name, is_cell_index
 from rtwin.frames.names import unique_names
@@ -217,8 +217,15 @@ def assign_element(frame: pd.DataFrame, *indices: Any, value: Any) -> pd.DataFra
         raise RError("only a single element should be replaced")
     if len(indices) != 1:
         return assign_at(frame, *indices, value=value)
+    name = indices[0]
+    if type(name) is str and is_plain(value) and value.shape == (len(frame),):
+        names = column_names(frame)
+        if names.count(name) == 1:
+            changed = frame.copy(deep=False)
+            changed.isetitem(names.index(name), value.copy())
+            return changed
     draft = _Draft.of(frame)
-    (place,) = draft.column_places(indices[0])
+    (place,) = draft.column_places(name)
     if value is None:
         draft.columns[place] = None
         return draft.finished()

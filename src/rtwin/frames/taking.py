@@ -12,10 +12,12 @@ from rtwin.core.pandas_values import (
     index_labels,
     is_tibble,
     make_frame,
+    new_index,
+    stored_column,
     stored_columns,
     take_column,
-    text_index,
 )
+from rtwin.core.vectors import coerce
 from rtwin.frames.names import unique_names
 
 
@@ -25,20 +27,25 @@ def _taken_labels(index: Index, rows: Integers, *, has_gaps: bool) -> Index:
         if isinstance(index, pd.RangeIndex):
             return pd.Index(rows * index.step + index.start, copy=False)
         return index.take(rows)
-    labels = np.full(len(rows), "NA", object)
-    labels[rows >= 0] = index_labels(index.take(rows[rows >= 0]))
-    return text_index(unique_names(labels.tolist()))
+    if isinstance(index, pd.RangeIndex) and index.name is None and not has_gaps:
+        labels = coerce(rows * index.step + (index.start + 1), "character")
+    else:
+        labels = np.full(len(rows), "NA", object)
+        labels[rows >= 0] = index_labels(index.take(rows[rows >= 0]))
+    return new_index(unique_names(labels.tolist()))
 
 
 def taken(
     frame: pd.DataFrame, rows: Integers | None, columns: Integers | None = None
 ) -> pd.DataFrame:
     """These rows and columns, counted from 0, with R's row names. None stands for all."""
-    stored, tibble = stored_columns(frame), is_tibble(frame)
+    tibble = is_tibble(frame)
     names: Any = frame.columns
-    if columns is not None:
+    if columns is None:
+        stored = stored_columns(frame)
+    else:
         places, all_names = columns.tolist(), column_names(frame)
-        stored = [stored[place] for place in places]
+        stored = [stored_column(frame, place) for place in places]
         names = [all_names[place] for place in places]
         names = names if tibble else unique_names(names)
     if rows is None:
