@@ -1,6 +1,7 @@
 """Every public function is compared with R, by the very calls that the benchmarks time."""
 
 import exports
+import function_table
 import pytest
 from case import all_cases, prepare
 
@@ -47,3 +48,7 @@ def test_every_function_that_r_has_is_compared():
 
 def test_the_list_of_public_names_is_current():
     assert exports.STUB.read_text(encoding="utf-8") == exports.stub_text()
+
+
+def test_the_table_of_functions_is_current():
+    assert function_table.PAGE.read_text(encoding="utf-8") == function_table.page_text()
