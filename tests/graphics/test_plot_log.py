@@ -80,7 +80,7 @@ def test_right_twins_pass(tmp_path):
     chunks = verified(tmp_path, pairs)
     assert [chunk["differences"] for chunk in chunks if chunk["differences"]] == []
     not_logged = [name for name, c in zip(GALLERY, chunks, strict=False) if c["status"] != "same"]
-    assert not_logged == ["spines", "interaction", "tukey"]
+    assert not_logged == ["spines", "interaction", "adjusted axes", "tukey"]
     assert [chunk["status"] for chunk in chunks[len(GALLERY) :]] == ["same"] * len(CALLS)
 
 

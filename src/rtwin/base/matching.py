@@ -124,7 +124,7 @@ def find(x: Any, table: Any) -> Integers:
     """For each element of ``x``, its first position in ``table`` from 0, or -1."""
     left, right = _matchable(x), _matchable(table)
     if len(right) == 1 and is_plain(left) and type(table) in REAL_TYPES and table == table:
-        return (left == table) - ONE
+        return np.asarray((left == table) - ONE)
     if left.dtype != right.dtype or left.dtype.kind == "M":
         kind: RType = "character" if "O" in left.dtype.kind + right.dtype.kind else "double"
         left, right = coerce(left, kind), coerce(right, kind)

@@ -28,7 +28,7 @@ def plot_hierarchy(
     **pars: Any,
 ) -> None:
     """Leaves hang below their branch by the share ``hang`` of the tree, or from 0 if negative."""
-    log_call(None)
+    log_call("hclust", height=tree.height, order=tree.order)
     n, heights = len(tree.order), tree.height
     places: dict[int, float] = dict(zip((-tree.order).tolist(), range(1, n + 1), strict=True))
     span, feet, strokes = np.ptp(heights) or 1.0, np.empty(n), []

@@ -170,6 +170,9 @@ watched_plots <- list(
     function(frame) log_plot("screeplot", sdev = frame$x$sdev),
     via = c("screeplot", "plot.prcomp", "plot.princomp"), package = "stats"
   ),
+  plot.hclust = watch(package = "stats", function(frame) {
+    log_plot("hclust", height = frame$x$height, order = frame$x$order)
+  }),
   biplot.princomp = watch(
     function(frame) log_plot("biplot", sdev = frame$x$sdev),
     via = "biplot", package = "stats"
