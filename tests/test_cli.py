@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 from xml.etree import ElementTree
 
@@ -77,7 +76,7 @@ def test_the_page_is_escaped_and_has_differences_first(run):
     assert page.count("<img") == 4
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on the PATH")
+@pytest.mark.slow
 def test_the_page_in_a_browser(run, tmp_path):
     """The page allows no script, so a frame around it takes the measurements."""
     probe = write(

@@ -112,11 +112,19 @@ def test_rows_are_never_merged_wrapped_or_shifted(text, message):
 
 @pytest.mark.parametrize(
     ("text", "advice"),
-    [('a,b\n"1,5",2\n', 'dec=","'), ("a\n1\nN/A\n", "na_strings"), ("a,b\n1,2\n,\n", "nrows=1")],
+    [
+        ('a,b\n"1,5",2\n', 'dec=","'),
+        ("a\n1\nN/A\n", "na_strings"),
+        ("a,b\n1,2\n,\n", "nrows=1"),
+        ('a\n2.5\n"1,250.5"\n', "thousands"),
+        ("a,b\n1, x\n2, y\n", "strip_white"),
+        ("a,b,\n1,2,\n", "ends with a separator"),
+    ],
 )
 def test_a_doubtful_file_gives_rs_result_and_a_notice(r_oracle, text, advice):
-    with pytest.warns(UserWarning, match=advice):
+    with pytest.warns(UserWarning, match=advice) as caught:
         ours = r.read_csv(text=text)
+    assert caught[0].filename == __file__
     r_oracle.assert_same("read.csv(text = trimws(text))", ours, strict=True, text=text)
 
 

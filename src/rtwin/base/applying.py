@@ -1,6 +1,7 @@
 """Calling a function for each element, and simplifying the results as R does."""
 
 import itertools
+import keyword
 import operator
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias
@@ -36,7 +37,7 @@ from rtwin.core.vectors import (
 # A function, or the name of one of R's, such as "+" or "mean".
 Function: TypeAlias = Callable[..., Any] | str
 
-_OPERATORS = {
+OPERATORS = {
     "+": "add",
     "-": "subtract",
     "*": "multiply",
@@ -59,7 +60,6 @@ _OPERATORS = {
     "[": "at",
     "[[": "element",
     "$": "field",
-    "class": "class_",
 }
 _ARRAYS = {np.ndarray, RArray}
 
@@ -70,7 +70,8 @@ def match_fun(function: Function) -> Callable[..., Any]:
         return function
     import rtwin
 
-    name = _OPERATORS.get(function, function.replace(".", "_")) if type(function) is str else ""
+    name = OPERATORS.get(function, function.replace(".", "_")) if type(function) is str else ""
+    name += "_" * keyword.iskeyword(name)
     found: Callable[..., Any] | None = getattr(rtwin, name, None)
     if not callable(found):
         raise RError(f"{function!r} is not a function, nor the name of one of R's")

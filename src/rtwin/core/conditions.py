@@ -22,20 +22,25 @@ class RWarning(UserWarning):
 
 
 def warn(reason: str) -> None:
-    """Issue an `RWarning` that points at the user's line, however deep in rtwin it arose."""
+    """Issue an `RWarning`, as R's option ``warn`` asks."""
     from rtwin.core.options import OPTIONS
 
     if OPTIONS["warn"] >= 2:
         raise RError(f"(converted from warning) {reason}")
     if OPTIONS["warn"] < 0:
         return
+    notice(reason, RWarning)
+
+
+def notice(message: str, category: type[Warning] = UserWarning) -> None:
+    """Warn at the user's line. The default is for where R gives no warning."""
     frame, depth = sys._getframe(), 1
     while frame.f_back and (
         frame.f_code.co_filename.startswith(_PACKAGE_FOLDER)
         or frame.f_globals.get("__name__", "").startswith(_WRAPPERS)
     ):
         frame, depth = frame.f_back, depth + 1
-    warnings.warn(reason, RWarning, stacklevel=depth)
+    warnings.warn(message, category, stacklevel=depth)
 
 
 def match_arg(value: str, choices: tuple[str, ...], argument: str) -> str:

@@ -1,16 +1,16 @@
 """Signs that R would read a file without complaint, and wrongly."""
 
 import re
-import warnings
 from collections.abc import Sequence
 
 from rtwin.core.arrays import Array
-from rtwin.core.conditions import RError
+from rtwin.core.conditions import RError, notice
 from rtwin.frames.fields import FIELD
 
 _LOOKAHEAD = 20
 _SEPARATORS = {";": '";"', "\t": r'"\t"', ",": '","', "|": '"|"'}
 _NUMBER = re.compile(r"\s*[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?\s*", re.ASCII)
+_GROUPED = re.compile(r"\s*[+-]?\d{1,3}(,\d{3})+(\.\d*)?\s*", re.ASCII)
 _GAP = re.compile(r"\s*(#?n/?a|null|none|nan|[-.?*])\s*", re.IGNORECASE)
 
 
@@ -86,25 +86,24 @@ def check_row_names(rows: Sequence[str], width: int, sep: str) -> None:
         )
 
 
-def _notice(message: str) -> None:
-    # Not an RWarning, since R gives none.
-    warnings.warn(message, UserWarning, stacklevel=2)
-
-
 def notice_text_column(name: str, values: Array, dec: str, *, has_header: bool) -> None:
     """Say why a column of numbers came out as text, as it does in R."""
     sample = [text for text in values[:200].tolist() if isinstance(text, str) and text.strip()]
     if sample and all(text.strip().lower() in ("true", "false") for text in sample):
-        _notice(
+        notice(
             f"column '{name}' is read as text, since R does not take {sample[0]!r} for a logical "
             f"value; pass colClasses={{'{name}': 'logical'}}"
         )
-    if not any(map(_is_number, sample[:3])):
+    if len(sample) > 1 and all(text.startswith(" ") for text in sample):
+        notice(f"each value of column '{name}' starts with a blank; pass strip_white=True")
+    if not any(_is_number(text) or _GROUPED.fullmatch(text) for text in sample[:3]):
         return
     odd = [text for text in sample if not _is_number(text)]
     other = "," if dec == "." else "."
     if not odd and (example := next((text for text in sample if other in text), None)):
         advice = f'if "{other}" is its decimal mark, pass dec="{other}"'
+    elif odd and all(map(_GROUPED.fullmatch, odd)):
+        example, advice = odd[0], "if that separates thousands, remove the commas with `gsub`"
     elif len(sample) > 2 and odd == sample[:1] and not has_header:
         example, advice = odd[0], "if that is its name, pass header=True"
     elif odd and (
@@ -114,7 +113,13 @@ def notice_text_column(name: str, values: Array, dec: str, *, has_header: bool) 
         advice = f"if that means a missing value, pass na_strings={sorted({'NA', *odd})}"
     else:
         return
-    _notice(f"column '{name}' is read as text, since it holds {example!r}; {advice}")
+    notice(f"column '{name}' is read as text, since it holds {example!r}; {advice}")
+
+
+def notice_trailing_separator(rows: Sequence[str]) -> None:
+    """R makes an empty column of what follows the last separator, in the header too."""
+    if len(rows) > 1 and all(row.endswith(FIELD) for row in rows):
+        notice("each line ends with a separator, so the last column is empty, as in R")
 
 
 def notice_empty_rows(rows: Sequence[str], width: int) -> None:
@@ -124,4 +129,4 @@ def notice_empty_rows(rows: Sequence[str], width: int) -> None:
         first, count = empty[0], len(empty)
         trailing = first + count == len(rows)
         advice = f"pass nrows={first} to leave them out" if trailing else "`subset` can drop them"
-        _notice(f"{count} empty row(s), from row {first + 1}, are kept as R keeps them; {advice}")
+        notice(f"{count} empty row(s), from row {first + 1}, are kept as R keeps them; {advice}")

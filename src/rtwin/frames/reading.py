@@ -82,6 +82,7 @@ def read_table(
     if has_row_names and row_names is ... and sep:
         misreads.check_row_names(body, width, sep)
     misreads.notice_empty_rows(body, width)
+    misreads.notice_trailing_separator(rows)
     classes = _column_classes(colClasses, names)
     if has_row_names and not isinstance(classes[0], str):
         classes[0] = "character"

@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import rtwin
+from rtwin.base.applying import OPERATORS
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
 from rtwin.core.vectors import VectorLike, is_frame
@@ -27,30 +28,6 @@ from rtwin.stats.formulas.syntax import (
 )
 from rtwin.stats.formulas.terms import Terms, has_dot, terms_of
 
-_OPERATORS = {
-    "+": "add",
-    "-": "subtract",
-    "*": "multiply",
-    "/": "divide",
-    "^": "power",
-    "%%": "mod",
-    "%/%": "intdiv",
-    "==": "equal",
-    "!=": "not_equal",
-    "<": "less",
-    "<=": "less_equal",
-    ">": "greater",
-    ">=": "greater_equal",
-    "&": "and_",
-    "|": "or_",
-    "!": "not_",
-    ":": "colon",
-    "%in%": "is_in",
-    "%*%": "matmul",
-    "[": "at",
-    "[[": "element",
-    "$": "field",
-}
 FORMULA_FUNCTIONS = frozenset(
     """abs acos as.character as.double as.factor as.integer as.logical as.matrix as.numeric
     as.ordered as.vector asin atan c cbind ceiling contr.helmert contr.poly contr.SAS contr.sum
@@ -137,9 +114,9 @@ class Scope:
         name = call.function.rpartition("::")[2]
         own = self.env.get(name) if self.is_frame else self.data.get(name, self.env.get(name))
         if not callable(own):
-            if name not in _OPERATORS and name not in FORMULA_FUNCTIONS:
+            if name not in OPERATORS and name not in FORMULA_FUNCTIONS:
                 fail(f'could not find function "{name}"; pass yours in env=', call.span)
-            own = getattr(rtwin, _OPERATORS.get(name) or python_name(name))
+            own = getattr(rtwin, OPERATORS.get(name) or python_name(name))
         return own  # type: ignore[no-any-return]
 
     def evaluate(self, node: Node) -> Any:
