@@ -78,7 +78,9 @@ def test_assignment_of_items(both):
 
 def test_na_takes_the_type_of_what_is_around_it(r_oracle):
     r_oracle.assert_same("c(1L, NA, 3L)", r.assign_at(r.colon(1, 3), 2, value=r.NA), strict=True)
-    r_oracle.assert_same("c(a = 1, b = 2)[NA]", r.at(r.c(a=1, b=2), r.NA), strict=True)
+    r_oracle.assert_same(
+        "c(a = 1, b = 2)[match(3, 1:2)]", r.at(r.c(a=1, b=2), r.match(3, [1, 2])), strict=True
+    )
     r_oracle.assert_same("names(list(a = 1)[1:2])", r.names(r.at({"a": 1}, [1, 2])))
     r_oracle.assert_same("c('a', NA)", r.ifelse(r.c(True, False), "a", r.NA), strict=True)
 

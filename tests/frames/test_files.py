@@ -72,7 +72,7 @@ def file(tmp_path):
     return tmp_path / "data.txt"
 
 
-@pytest.mark.filterwarnings("ignore:column")
+@pytest.mark.filterwarnings("ignore:column", "ignore:each value")
 @pytest.mark.parametrize(("function", "text", "options"), READ_AS_R_DOES)
 def test_a_file_reads_as_in_r(r_oracle, file, function, text, options):
     file.write_bytes(text.encode())

@@ -95,5 +95,7 @@ def test_several_versions_at_once(tmp_path):
     write(tmp_path / "doc.R", "x <- round(0.15, 1)\nplot(runif(2))")
     write(tmp_path / "doc.py", "import rtwin as r\nx = 0.1\nr.plot(r.runif(2))")
     done = rtwin("verify", "doc.R", "--r", "3.6", "--r", "4.4,4.6", cwd=tmp_path)
-    verdicts = [line.split()[0] for line in done.stdout.splitlines() if " document " in line]
+    verdicts = [
+        line.split()[0] for line in done.stdout.splitlines() if line.split()[1:2] == ["document"]
+    ]
     assert verdicts == ["different", "same", "same"], done.stdout

@@ -347,3 +347,9 @@ through(1:3); through(2, sqrt)
 is_even <- function(n) if (n == 0) TRUE else is_odd(n - 1)
 is_odd <- function(n) if (n == 0) FALSE else is_even(n - 1)
 is_even(1200)
+
+## ---- edges-of-values
+x <- c(1.5, 2); y <- +x
+for (j in 1:2) x[j] <- x[j] * sum(y)
+x; y; ifelse(x > 6, numeric(0), 0) < 1; x[which(x > 99)[1]]
+m <- diag(2); m[0, 1] <- numeric(0); m

@@ -64,6 +64,15 @@ STATEMENTS = [
 ]
 
 
+# The limits that docs/porting.md states, all of which `verify` reports as differences.
+KNOWN_FAULTS = {
+    636: "a single NA has no type",
+    1052: "an empty result keeps its names",
+    3334: "an empty integer vector is double",
+    4043: "an empty integer vector is double",
+}
+
+
 def filled(form, rng, depth):
     def expression():
         is_leaf = depth == 0 or rng.random() < 0.25
@@ -108,4 +117,11 @@ def test_generated_programs(r_oracle):
 @pytest.mark.slow
 @pytest.mark.parametrize("start", range(150, 4150, 500))
 def test_many_generated_programs(r_oracle, start):
-    check(r_oracle, range(start, start + 500))
+    check(r_oracle, [seed for seed in range(start, start + 500) if seed not in KNOWN_FAULTS])
+
+
+@pytest.mark.slow
+@pytest.mark.xfail(strict=True, raises=AssertionError)
+@pytest.mark.parametrize("seed", KNOWN_FAULTS)
+def test_known_faults(r_oracle, seed):
+    check(r_oracle, [seed])

@@ -236,7 +236,9 @@ def _into_array(
     labels, titles = getattr(x, "dimnames", None), getattr(x, "axis_names", None)
     r_class = getattr(x, "r_class", None)
     if len(indices) > 1:
-        by_axis = [_fitted(chosen, len(new)) for chosen in axis_positions(x, indices)]
+        by_axis = axis_positions(x, indices)
+        if all(map(len, by_axis)):
+            by_axis = [_fitted(chosen, len(new)) for chosen in by_axis]
         shape = [len(chosen) for chosen in by_axis]
         if size := int(np.prod(shape)):
             if size % len(new):

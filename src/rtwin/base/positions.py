@@ -9,7 +9,6 @@ from rtwin.base.elements import factor_codes, is_listlike
 from rtwin.base.matching import find
 from rtwin.core.arrays import Array, Integers, dimnames_of, string_array
 from rtwin.core.conditions import RError
-from rtwin.core.missing import is_na_scalar
 from rtwin.core.vectors import MAX_LENGTH, as_array, as_vector, is_factor, recycled, typeof
 
 PUBLIC_CONSTANTS = ("ALL",)
@@ -70,7 +69,7 @@ def positions(
         return _by_name(vector, extent, names, grow)
     if vector.dtype.kind == "b" and len(vector) == extent:
         return np.asarray(vector).nonzero()[0], []
-    if typeof(vector) == "logical" or is_na_scalar(index):
+    if typeof(vector) == "logical":
         truths = np.asarray(recycled(vector, max(extent, len(vector)) if len(vector) else 0))
         chosen = np.flatnonzero(truths)
         return np.where(truths[chosen] == 1, chosen, -1), []

@@ -159,6 +159,14 @@ def _save(node: Call) -> Node:
     return node
 
 
+def _index(node: Call) -> Node:
+    """A bare NA is one unknown position in Python, where R's logical NA is recycled."""
+    indices = node.values[1:]
+    if any(isinstance(i, Constant) and (i.mode, i.value) == ("logical", None) for i in indices):
+        raise UntranslatableError("a logical NA as an index is not translated")
+    return node
+
+
 def _parentheses(node: Call) -> Node:
     inner = node.values[0]
     # Parentheses show an invisible value, so they stay unless they hold plain arithmetic.
@@ -171,6 +179,7 @@ RULES: dict[str, Callable[[Call], Node]] = {
     ":::": _namespace,
     "%>%": _pipe,
     "(": _parentheses,
+    "[": _index,
     "repeat": lambda node: call("while", Constant("logical", 1), *node.values),
     "replicate": _replicate,
     "curve": _curve,

@@ -366,12 +366,21 @@ def _product(given: Given) -> Kind:
     return array("double", (rows, columns), plain=a.plain and b.plain)
 
 
+def _fills(branch: Kind, test: Kind) -> bool:
+    """Whether a branch of ``ifelse`` has elements whenever the test has."""
+    if branch.length and test.length and test.length.at_most(branch.length):
+        return True
+    return bool(branch.shape) and all(extent.low >= 1 for extent in branch.shape or ())
+
+
 def _chosen(given: Given) -> Kind:
     test, common = given["test"], _common([given["yes"], given["no"]])
     if not (common and test.is_atomic) or common[0] == "character":
         return UNKNOWN
     is_certain = test.span.complete and given["yes"].mode == given["no"].mode and test.is_array
-    span = common[1] if test.span.complete else Span()
+    # An empty branch gives NA.
+    are_filled = _fills(given["yes"], test) and _fills(given["no"], test)
+    span = common[1] if test.span.complete and are_filled else Span()
     return array(common[0] if is_certain else "number", test.shape, span, plain=test.plain)
 
 

@@ -49,6 +49,8 @@ def _arithmetic(analysis: Analysis, node: Call, _: bool) -> Kind:
         return operators.arithmetic_result(node.name, kinds[0], kinds[1], plan)
     x = kinds[0]
     is_native = x.is_numeric and (x.mode == "double" or (x.mode == "integer" and x.span.complete))
+    # A plus sign is left out, which would make a second name for an array.
+    is_native &= node.name == "-" or x.is_scalar
     # An `int` has no negative zero.
     is_native &= not (x.mode == "double" and x.form != "float" and x.span.low <= 0 <= x.span.high)
     if analysis.choose(node, NATIVE if is_native else NEVER) is not Plan.NATIVE:
