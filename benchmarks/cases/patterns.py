@@ -23,6 +23,7 @@ CASES = [
     same("embed", "x, 3"),
     same("strtoi", "digits, 16", setup="digits <- sprintf('%x', 99L * k)"),
     same("abbreviate", "s"),
+    Case("set_substr", "`substr<-`(s, 2, 3, 'xyz')", "r.set_substr(s, 2, 3, 'xyz')", MEDIUM),
     same("casefold", "s"),
     same("dirname", "paths", setup="paths <- file.path(s, k)"),
     same("strwrap", "text, 30", (30, 10_000), setup="text <- paste(s, collapse = ' ')"),

@@ -151,3 +151,9 @@ def test_a_device_is_closed_by_its_number(r_oracle):
         r.pdf(None)
     r_oracle.assert_same("dev.off(3)", r.dev_off(3))
     r_oracle.assert_same("dev.list()", r.dev_list())
+
+
+def test_a_pdf_takes_a_family(tmp_path):
+    r.pdf(tmp_path / "serif.pdf", family="Times")
+    assert r.par("family") == "serif"
+    r.dev_off()

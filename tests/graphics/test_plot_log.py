@@ -58,6 +58,19 @@ CALLS = [
     ("pacf(x)", "pacf(x)", "acf(x)"),
     ("plot(lm(y ~ x, d), 1)", 'plot(lm("y ~ x", d), 1)', 'plot(lm("y ~ x", d), 2)'),
     ("plot(prcomp(cbind(x, y)))", "plot(prcomp(cbind(x, y)))", "plot(prcomp(cbind(x, w)))"),
+    ("plot(ts(x, 1990))", "plot(ts(x, 1990))", "plot(ts(x, 1991))"),
+    ("lines(ts(x, 1990))", "lines(ts(x, 1990))", "lines(ts(y, 1990))"),
+    ("ts.plot(ts(x), ts(y))", "ts_plot(ts(x), ts(y))", "ts_plot(ts(x), ts(w))"),
+    (
+        "plot(decompose(ts(x, frequency = 4)))",
+        "plot(decompose(ts(x, frequency=4)))",
+        "plot(decompose(ts(y, frequency=4)))",
+    ),
+    ("plot(stepfun(u, 0:15))", "plot(stepfun(u, range(16)))", "plot(stepfun(2 * u, range(16)))"),
+    ("symbols(x, y, circles = w)", "symbols(x, y, circles=w)", "symbols(y, x, circles=w)"),
+    ("sunflowerplot(k, k)", "sunflowerplot(k, k)", "sunflowerplot(k, k + 1)"),
+    ("filled.contour(z)", "filled_contour(z)", "filled_contour(z.T)"),
+    ("plot(hclust(dist(x)))", "plot(hclust(dist(x)))", "plot(hclust(dist(y)))"),
     ("plot(d[1])", "plot(d.iloc[:, :1])", "plot(d.iloc[:, 1:2])"),
 ]
 

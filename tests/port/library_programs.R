@@ -158,3 +158,10 @@ sum(e); median(e); e > 30; abs(e); round(e / 7); sort(e); rev(e); c(e, e)
 
 ## ---- picked-rows
 cars[1:2, ]; rownames(as.matrix(head(cars, 2))); summary(ecdf(cars$dist))
+
+## ---- roots-of-unity
+z <- exp(2i * pi * 0:4 / 5); z; sqrt(-4 + 0i); log(1i); sin(1 + 1i); cos(z[2])
+
+## ---- written-over
+s <- c("abcdef", "xy", NA); substr(s, 2, 4) <- c("Q", "RSTUV"); s
+substr(s, 5, 3) <- "-"; s

@@ -6,7 +6,7 @@ from support.porting import ported, python_outcome, r_outcome
 import rtwin as r
 
 # How many pages port and print as in R. Raise it when more do.
-PASSING = {"base": 61, "stats": 61, "graphics": 15, "utils": 1}
+PASSING = {"base": 78, "stats": 75, "graphics": 20, "utils": 2}
 
 EXAMPLES = r"""
 pages <- tools::Rd_db(package)

@@ -117,6 +117,15 @@ GALLERY = {
         'plot(hclust(dist(x[1:12])), xlab = "")',
         "plot(hclust(dist(x[:12])))",
     ),
+    "series": ("plot(ts(x, 1990, frequency = 4), ylab = 'x')", "plot(ts(x, 1990, frequency=4))"),
+    "steps": (
+        "plot(stepfun(1:3, 0:3), main = '')",
+        "plot(stepfun([1, 2, 3], [0, 1, 2, 3]), main='')",
+    ),
+    "symbols": (
+        "symbols(x, y, circles = w, inches = 0.3)",
+        "symbols(x, y, circles=w, inches=0.3)",
+    ),
     "text of a formula": (
         "plot(y ~ x, d); text(y ~ x, d, labels = g, pos = 3, subset = x > 0)",
         'plot("y ~ x", d); text("y ~ x", d, labels=d.g, pos=3, subset="x > 0")',

@@ -28,6 +28,8 @@ from rtwin.core.vectors import (
     is_plain,
 )
 
+_ALSO_COMPLEX = ("exp", "log", "sin", "cos")
+
 
 class MathLoop(DirectEntry):
     """A loop over one of C's functions. Until it is compiled, `math` does the work, if it can."""
@@ -97,6 +99,8 @@ class _Function:
         return out.reshape(numbers.shape, order=order)
 
     def _checked(self, values: Array) -> Array:
+        if values.dtype.kind == "c" and (name := self._strict.__name__) in _ALSO_COMPLEX:
+            return np.asarray(QUIET.copy().run(getattr(np, name), np.asarray(values)))
         return _check_nans(self.quietly(values), values)
 
     def apply(self, x: VectorLike) -> Value:
@@ -286,6 +290,8 @@ def trunc(x: VectorLike) -> Value:
 
 
 def _square_roots(values: Array) -> Array:
+    if values.dtype.kind == "c":
+        return np.sqrt(np.asarray(values))  # type: ignore[no-any-return]
     return _check_nans(QUIET.copy().run(lambda: np.sqrt(_numeric(values))), values)
 
 

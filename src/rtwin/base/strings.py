@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from rtwin.base.deparsing import item_strings
-from rtwin.base.elements import is_listlike, one_string, parts, reshaped
+from rtwin.base.elements import is_listlike, one_string, parts, reshaped, strings_of
 from rtwin.base.formatting import shaped_like
 from rtwin.base.pasting import paste0
 from rtwin.base.patterns import compiled
@@ -120,6 +120,24 @@ def substr(x: VectorLike, start: VectorLike, stop: VectorLike) -> Value:
     """The characters from ``start`` to ``stop`` of each string, counted from 1 and inclusive."""
     strings = as_strings(x)
     return shaped_like(strings, _cut(strings.ravel("F").tolist(), start, stop))
+
+
+@public("text", "substr<-")
+def set_substr(x: VectorLike, start: VectorLike, stop: VectorLike, value: VectorLike) -> Value:
+    """Strings with ``value`` written over them from ``start``, no further than ``stop``."""
+    strings, texts = as_array(x), strings_of(value)
+    if strings.dtype.kind != "O" or not texts:
+        raise RError("replacing substrings needs strings, and a value that is not empty")
+    originals = strings.ravel("F").tolist()
+    heads, olds = _cut(originals, 1, as_doubles(start) - 1), _cut(originals, start, stop)
+
+    def changed(text: Any, head: Any, old: Any, new: Any) -> Any:
+        if old != old or new != new:
+            return NA
+        return head + new[: len(old)] + text[len(head) + min(len(old), len(new)) :]
+
+    written = map(changed, originals, heads, olds, itertools.cycle(texts))
+    return shaped_like(strings, list(written))
 
 
 @public("text")

@@ -21,6 +21,8 @@ from rtwin.graphics.viewers import Output
 
 FileName: TypeAlias = str | os.PathLike[str]
 _MOST_PIXELS = 32767
+_FAMILIES = {"Helvetica": "", "Times": "serif", "Palatino": "serif", "Courier": "mono"}
+_FAMILIES |= {name: name for name in ("sans", "serif", "mono")}
 
 
 class _Files(Output):
@@ -140,12 +142,15 @@ def pdf(
     width: float = 7,
     height: float = 7,
     onefile: bool = True,
+    family: str = "Helvetica",
     *,
     bg: str = "transparent",
     pointsize: float = 12,
 ) -> None:
     """Send plots to the pages of a PDF file, sized in inches, until `dev_off`; None drops them."""
+    generic = _FAMILIES[match_arg(family, tuple(_FAMILIES), "family")]
     _open("pdf", file, (width, height), pointsize, bg, one_file=onefile)
+    OPEN_DEVICES[-1].par["family"] = generic
 
 
 @public("own")
