@@ -7,6 +7,7 @@ import argparse
 import contextlib
 import importlib.util
 import io
+import itertools
 import json
 import math
 import statistics
@@ -14,6 +15,7 @@ import time
 import timeit
 import tracemalloc
 import warnings
+from operator import itemgetter
 from pathlib import Path
 
 from case import all_cases, prepare
@@ -23,6 +25,8 @@ from rtwin.oracle import Oracle
 PEERS = {"hea": ("hea", "hea.R"), "scipy": ("stats", "scipy.stats")}
 BATCH_SECONDS = 0.01
 BATCHES = 5
+# Longer than any compilation: a call that takes this long is timed once.
+PATIENCE_SECONDS = 30
 # Long enough for a kernel to pass from its interpreted form to the compiled one.
 WARM_UP_SECONDS = 0.03
 
@@ -49,7 +53,8 @@ local({
 def python_seconds(code, namespace):
     """The least time of one call, over several batches."""
     timer = timeit.Timer(code, globals=namespace)
-    timer.timeit(1)
+    if (first := timer.timeit(1)) > PATIENCE_SECONDS:
+        return first
     started = time.perf_counter()
     while time.perf_counter() - started < WARM_UP_SECONDS:
         timer.timeit(1)
@@ -97,6 +102,11 @@ def report(rows):
             f"{row['r'] / row['rtwin']:7.2f}x R  {row['call'][:46]:46} n={row['n']:<8}"
             f" R {duration(row['r']):>8}  rtwin {duration(row['rtwin']):>8}  {', '.join(extras)}"
         )
+    for area in dict.fromkeys(row["area"] for row in rows):
+        own = [row for row in rows if row["area"] == area]
+        by_size = itertools.groupby(sorted(own, key=itemgetter("size")), itemgetter("size"))
+        means = {s: statistics.geometric_mean(x["r"] / x["rtwin"] for x in xs) for s, xs in by_size}
+        print(f"{area}:", ", ".join(f"{size} {mean:.1f}x R" for size, mean in means.items()))
     for size in sorted({row["size"] for row in rows}, reverse=True):
         chosen = [row for row in rows if row["size"] == size]
         for rival in ("R", *PEERS):
