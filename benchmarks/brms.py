@@ -8,7 +8,6 @@ process of its own, from its start to a printed summary. brms is not given the l
 
 import argparse
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -18,6 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from processes import ENVIRONMENT
 
 from rtwin.oracle import find_r
 
@@ -128,7 +128,7 @@ def programs(folder, bambi, without):
             "PYTENSOR_FLAGS": f"base_compiledir={folder / name}",
         }
         if name not in without:
-            found[name] = [python, "-c", script], os.environ | caches
+            found[name] = [python, "-c", script], ENVIRONMENT | caches
     if "brms" not in without:
         runtime = find_r(packages=["brms"])
         (folder / "fit.R").write_text(BRMS)

@@ -10,6 +10,8 @@ import time
 import timeit
 from pathlib import Path
 
+from processes import ENVIRONMENT
+
 import rtwin as r
 from rtwin.core.exchange.from_python import from_python
 from rtwin.oracle import Oracle, find_r
@@ -21,7 +23,7 @@ R_DOCUMENT = "x <- rnorm({n})\nm <- mean(x)\nsummary(x)\n"
 TWIN = "import rtwin as r\nx = r.rnorm({n})\nm = r.mean(x)\nr.print(r.summary(x))\n"
 
 
-def seconds(commands, env=None):
+def seconds(commands, env=ENVIRONMENT):
     started = time.perf_counter()
     for command in commands:
         subprocess.run(command, env=env, check=True, capture_output=True)

@@ -39,7 +39,7 @@ def time_documents(documents, scratch):
         runtime, script = find_r(packages=plan.packages), scratch / "document.R"
         script.write_text(f"pdf(NULL)\nset.seed(1)\n{plan.r_code}\n", encoding="utf-8")
         with contextlib.chdir(document.r.parent), contextlib.suppress(CalledProcessError):
-            if (theirs := process_seconds([runtime.rscript, script], 1, **runtime.variables)) > 1:
+            if (theirs := process_seconds([runtime.rscript, script], 2, **runtime.variables)) > 1:
                 ours = process_seconds([sys.executable, document.python], 2)
                 show(document.r.name, "R", theirs, ours)
                 ratios.append(theirs / ours)

@@ -17,6 +17,8 @@ from rtwin.port.translate import Source, translate
 
 REFERENCE = Path(__file__).parents[1] / "r_reference"
 RUNS = 3
+# Without stored bytecode, which pip writes and uv does not, each process would compile its imports.
+ENVIRONMENT = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
 
 # Each is timed within one process, on its second run: set-up in R, then R, then Python.
 LOOPS = {
@@ -59,7 +61,7 @@ def least_seconds(action, runs=RUNS):
 
 def process_seconds(command, runs=RUNS, **environment):
     def run():
-        subprocess.run(command, check=True, capture_output=True, env=os.environ | environment)
+        subprocess.run(command, check=True, capture_output=True, env=ENVIRONMENT | environment)
 
     return least_seconds(run, runs)
 
