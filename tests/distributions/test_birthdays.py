@@ -1,15 +1,29 @@
 import itertools
 
+import pytest
 from support.both_sides import BothSides
+from support.kernel_forms import kernel_form  # noqa: F401
 
 import rtwin as r
 
 
+@pytest.mark.usefixtures("kernel_form")
 def test_coincidences_agree_with_r(r_oracle):
     sides = BothSides(r_oracle)
-    for classes, k in itertools.product([2, 12, 365, 1e4], [1, 2, 3, 10]):
-        for n in (0, 1, 2, 3, 23, 88, 366, 2000):
+    for classes, k in itertools.product([1, 2, 12, 365, 365.25, 1e4, 1e6], [1, 2, 3, 10]):
+        for n in (0, 0.5, 1, 2, 2.5, 3, 22.7, 23, 88, 366, 2000):
             sides.call(r.pbirthday, n, classes, k)
-        for p in (0, 0.01, 0.5, 0.99, 1) if k > 1 else ():
+        for p in (0, 1e-9, 0.01, 0.5, 0.99, 1 - 1e-9, 1) if k > 1 else ():
             sides.call(r.qbirthday, p, classes, k)
     sides.check()
+
+
+@pytest.mark.parametrize(
+    "call",
+    ["pbirthday(-1)", "pbirthday(Inf)", "pbirthday(NA)", "pbirthday(c(2, 3))", "qbirthday(NA)"],
+)
+def test_what_r_refuses_is_refused(r_oracle, call):
+    assert r_oracle.eval(f"inherits(try({call}, silent = TRUE), 'try-error')")
+    names = {name: getattr(r, name) for name in ("pbirthday", "qbirthday", "c", "NA", "Inf")}
+    with pytest.raises(r.RError, match="must be"):
+        eval(call, names)
