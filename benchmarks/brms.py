@@ -2,8 +2,9 @@
 
 python benchmarks/brms.py [--bambi PYTHON] [--without NAME ...] [--vot CSV]
 
-bambi needs an environment with ``pip install bambi nutpie``, by default this one. Each fit is a
-process of its own, from its start to a printed summary. brms is not given the large model.
+bambi needs an environment with ``pip install bambi nutpie 'matplotlib<3.11'``, by default this one.
+Each fit is a process of its own, from its start to a printed summary. brms is not given the large
+model.
 """
 
 import argparse
