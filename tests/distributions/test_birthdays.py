@@ -15,7 +15,15 @@ def test_coincidences_agree_with_r(r_oracle):
             sides.call(r.pbirthday, n, classes, k)
         for p in (0, 1e-9, 0.01, 0.5, 0.99, 1 - 1e-9, 1) if k > 1 else ():
             sides.call(r.qbirthday, p, classes, k)
+    sides.call(r.pbirthday, r.c(a=23))
     sides.check()
+
+
+def test_too_many_people_to_count_are_refused():
+    with pytest.raises(r.RError, match="at most 4294967296"):
+        r.qbirthday(0.5, 2.0**128)
+    with pytest.raises(r.RError, match="at most 4294967296"):
+        r.pbirthday(1e18, 2.0**128)
 
 
 @pytest.mark.parametrize(

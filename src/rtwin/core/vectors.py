@@ -157,13 +157,20 @@ def as_doubles(value: VectorLike, complaint: str = "non-numeric argument") -> Do
     return np.asarray(values, DOUBLE).ravel("F")
 
 
+def one_number(value: Any, complaint: str) -> float:
+    """A value that must be a single number, as a float."""
+    if isinstance(value, float) or type(value) is int:
+        return float(value)
+    numbers = as_doubles(value, complaint)
+    if numbers.size != 1:
+        raise RError(f"{complaint}: it has length {numbers.size}, not 1")
+    return float(numbers[0])
+
+
 def as_count(value: VectorLike, argument: str) -> int:
     """One number as a length or a count: truncated, not negative, and not absurdly large."""
     if type(value) is not int and type(value) is not float and type(value) is not np.int64:
-        numbers = as_doubles(value, f"invalid '{argument}' argument")
-        if numbers.size != 1:
-            raise RError(f"invalid '{argument}' argument: it has length {numbers.size}, not 1")
-        value = float(numbers[0])
+        value = one_number(value, f"invalid '{argument}' argument")
     if not 0 <= value <= MAX_LENGTH:
         raise RError(f"invalid '{argument}' argument: {value} is not between 0 and {MAX_LENGTH}")
     return int(value)

@@ -3,14 +3,11 @@
 import bisect
 import math
 
-import numpy as np
-
 from rtwin.core.conditions import RError
 from rtwin.core.direct_entry import DirectEntry
 from rtwin.core.levels import public
 from rtwin.core.primitives import narrow, widen
-
-_SINGLE_TYPES = (int, float, np.integer, np.floating)
+from rtwin.core.vectors import MAX_LENGTH, one_number
 
 
 def _pairs(most: float, classes: float, enough: float) -> tuple[float, float]:
@@ -26,17 +23,26 @@ def _pairs(most: float, classes: float, enough: float) -> tuple[float, float]:
 _PAIRS = DirectEntry(_pairs, "ddd", cost=1e-6)
 
 
-def _check(*numbers: float) -> None:
-    for number in numbers:
-        if not isinstance(number, _SINGLE_TYPES) or number != number:
-            raise RError(f"each argument must be one number that is not NA, but one is {number!r}")
+def _add_people(most: float, classes: float, enough: float) -> tuple[float, float]:
+    # A pair is all but certain within a few times the square root of the classes.
+    steps = min(most, math.sqrt(abs(classes))) if enough <= 1 else most
+    if steps > MAX_LENGTH:
+        raise RError(f"the people to count must be at most {MAX_LENGTH}, but are about {steps:g}")
+    people, chance = _PAIRS.for_size(int(steps))(most, classes, enough)
+    return float(people), float(chance)
+
+
+def _known(value: float) -> float:
+    number = one_number(value, "each argument must be one number")
+    if number != number:
+        raise RError("each argument must be a number, but one is NA")
+    return number
 
 
 @public("close")
 def pbirthday(n: float, classes: float = 365, coincident: float = 2) -> float:
     """The probability that at least ``coincident`` of ``n`` people share a birthday."""
-    _check(n, classes, coincident)
-    k = coincident
+    n, classes, k = _known(n), _known(classes), _known(coincident)
     if k < 2:
         return 1.0
     if k == 2:
@@ -44,7 +50,7 @@ def pbirthday(n: float, classes: float = 365, coincident: float = 2) -> float:
             raise RError(f"'n' must be a number of people, but is {n}")
         # With a fractional count of classes no factor is 0, so the product goes on past 1.
         enough = math.inf if classes % 1 else 1.0
-        return float(_PAIRS.for_size(int(n))(n, classes, enough)[1])
+        return _add_people(n, classes, enough)[1]
     if k > n:
         return 0.0
     if n > classes * (k - 1):
@@ -58,12 +64,12 @@ def pbirthday(n: float, classes: float = 365, coincident: float = 2) -> float:
 @public("bits")
 def qbirthday(prob: float = 0.5, classes: float = 365, coincident: float = 2) -> float:
     """The fewest people for whom `pbirthday` is at least ``prob``."""
-    _check(prob, classes, coincident)
+    prob, classes, coincident = _known(prob), _known(classes), _known(coincident)
     if not 0 < prob < 1:
         return classes * (coincident - 1) + 1.0 if prob >= 1 else 1.0
     certain = int(classes * (coincident - 1)) + 1
     if coincident == 2:
-        return float(_PAIRS.for_size(math.isqrt(certain))(certain, classes, prob)[0])
+        return _add_people(float(certain), classes, prob)[0]
     most = 2
     while most < certain and pbirthday(most, classes, coincident) < prob:
         most *= 2

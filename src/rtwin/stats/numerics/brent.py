@@ -14,12 +14,11 @@ import numpy as np
 from rtwin.core.conditions import RError, match_arg, warn
 from rtwin.core.levels import public
 from rtwin.core.missing import NA
-from rtwin.core.vectors import VectorLike, as_doubles
+from rtwin.core.vectors import VectorLike, as_doubles, one_number
 from rtwin.stats.numerics.callbacks import (
     DEFAULT_TOLERANCE,
     EPSILON,
     UserFunction,
-    one_number,
     with_arguments,
 )
 

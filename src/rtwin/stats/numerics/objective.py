@@ -8,8 +8,8 @@ import numpy as np
 
 from rtwin.core.arrays import Doubles, RArray, Strings
 from rtwin.core.conditions import RError
-from rtwin.core.vectors import as_doubles
-from rtwin.stats.numerics.callbacks import EPSILON, UserFunction, one_number
+from rtwin.core.vectors import as_doubles, one_number
+from rtwin.stats.numerics.callbacks import EPSILON, UserFunction
 
 # Lists of floats: at the sizes that optim is for, they are several times faster than arrays.
 Point = list[float]

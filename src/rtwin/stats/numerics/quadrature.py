@@ -10,11 +10,11 @@ from rtwin.core.conditions import RError
 from rtwin.core.levels import public
 from rtwin.core.number_text import format_double
 from rtwin.core.results import RResult
+from rtwin.core.vectors import one_number
 from rtwin.stats.numerics.callbacks import (
     DEFAULT_TOLERANCE,
     EPSILON,
     UserFunction,
-    one_number,
     with_arguments,
 )
 
