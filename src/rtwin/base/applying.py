@@ -62,6 +62,7 @@ OPERATORS = {
     "$": "field",
 }
 _ARRAYS = {np.ndarray, RArray}
+_SIZE = operator.attrgetter("size")
 
 
 def match_fun(function: Function) -> Callable[..., Any]:
@@ -137,7 +138,7 @@ def simplified(answers: list[Any], names: Sequence[Any] | None, *, to_array: boo
     if kinds <= SCALAR_TYPES:
         sizes = {1}
     else:
-        sizes = {a.size for a in answers} if kinds <= _ARRAYS else {int(length(a)) for a in answers}
+        sizes = set(map(_SIZE, answers)) if kinds <= _ARRAYS else {int(length(a)) for a in answers}
     if sizes == {1}:
         joined = combine(answers, names)
         return joined if length(joined) == len(answers) else new_list(answers, names)
@@ -273,8 +274,12 @@ def split_arguments(arguments: Any) -> tuple[list[Any], dict[str, Any]]:
     """A list as arguments: its unnamed items, and its named ones."""
     if type(arguments) in (list, tuple):
         return list(arguments), {}
+    if arguments is None:
+        return [], {}
     items, names = parts(arguments)
-    pairs = list(zip(names or [""] * len(items), items, strict=True))
+    if not names:
+        return list(items), {}
+    pairs = list(zip(names, items, strict=True))
     return [item for name, item in pairs if not name], {name: item for name, item in pairs if name}
 
 

@@ -15,7 +15,7 @@ from rtwin.core.arrays import Array, Doubles, labelled, storage_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
 from rtwin.core.lists import RList
-from rtwin.core.missing import NA
+from rtwin.core.missing import NA, all_true, any_true
 from rtwin.core.primitives import power as c_power
 from rtwin.core.vectors import (
     DOUBLE,
@@ -28,11 +28,13 @@ from rtwin.core.vectors import (
     as_array,
     is_factor,
     is_frame,
+    largest_size,
     result,
 )
 
 _LONG_DOUBLE_EPSILON = float(np.finfo(np.longdouble).eps)
 _LARGEST_EXACT = 2.0**52
+_TWO = np.array(2.0)
 
 
 class _Operator:
@@ -44,6 +46,8 @@ class _Operator:
 
     def apply(self, x: VectorLike, y: VectorLike) -> Value:
         if are_plain(x, y):
+            if type(x) is type(y) and x.dtype is y.dtype is DOUBLE:
+                return QUIET.copy().run(self._on_doubles, x, y)
             return self._on_numbers(x, y)
         if is_frame(x) or is_frame(y):
             return frame_like(x if is_frame(x) else y, by_column(self.apply, x, y))
@@ -74,9 +78,9 @@ class _Operator:
         values = QUIET.copy().run(self._on_doubles, left, right)
         if (left is x or not self._keeps_integers) or not (_is_whole(x) and _is_whole(y)):
             return values
-        in_range = np.abs(values) <= MAX_INTEGER
-        if np.count_nonzero(in_range) == in_range.size:
+        if largest_size(values) <= MAX_INTEGER:
             return values.astype(INTEGER)
+        in_range = np.abs(values) <= MAX_INTEGER
         if np.isfinite(values[~in_range]).any():
             warn("NAs produced by integer overflow")
         return labelled(np.where(in_range, values, NA), storage="integer")
@@ -86,9 +90,10 @@ def _is_whole(x: Any) -> bool:
     return type(x) not in NUMBER_TYPES and (x.dtype.kind in "bi" or storage_of(x) is not None)
 
 
-def _power_loop(x: Doubles, y: Doubles, out: Doubles) -> None:
+def _power_loop(x: Doubles, y: Doubles, out: Doubles) -> int:
     for i in range(len(out)):
         out[i] = c_power(x[i], y[i])
+    return 0
 
 
 _POWERS = MathLoop(_power_loop, math.pow, "SSD")
@@ -98,10 +103,10 @@ def _powers(x: Array, y: Array) -> Array:
     if y.size == 1 and y.item() == 2:
         return np.asarray(x * x)
     values = _POWERS.of_pairs(x, y)
-    if y.size > 1 and np.count_nonzero(is_square := y == 2):
+    if y.size > 1 and any_true(is_square := y == _TWO):
         np.multiply(x, x, out=values, where=is_square)
-    is_ordinary = np.count_nonzero(np.isfinite(values * y)) == values.size
-    if not (is_ordinary and np.count_nonzero(values) == values.size):
+    is_positive = x.size and x.item(x.argmin()) > 0
+    if not (is_positive or (all_true(np.isfinite(values * y)) and values.all())):
         base, exponent = np.broadcast_arrays(x, y)
         _mend_limits(base, exponent, values)
     return values
@@ -134,7 +139,7 @@ def _remainders(x: Array, y: Array) -> Array:
 def _are_exact(values: Array) -> bool:
     if values.size == 1:
         return bool(values.item().is_integer() and abs(values.item()) < _LARGEST_EXACT)
-    return not np.count_nonzero((np.floor(values) != values) | (np.abs(values) >= _LARGEST_EXACT))
+    return largest_size(values) < _LARGEST_EXACT and all_true(np.floor(values) == values)
 
 
 def _quotients(x: Array, y: Array) -> Array:

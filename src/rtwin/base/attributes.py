@@ -21,11 +21,13 @@ from rtwin.base.elements import (
     take,
 )
 from rtwin.core.arrays import (
+    OBJECT,
     Array,
     RArray,
     Strings,
     dimnames_of,
     labelled,
+    named,
     names_of,
     storage_of,
     string_array,
@@ -36,12 +38,16 @@ from rtwin.core.levels import public
 from rtwin.core.lists import ListArray, RList, make_list
 from rtwin.core.missing import NA
 from rtwin.core.vectors import (
+    DOUBLE,
+    INTEGER,
     ZERO,
     Value,
     VectorLike,
     as_array,
     as_count,
     as_doubles,
+    as_vector,
+    coerce,
     is_factor,
     is_frame,
     result,
@@ -66,7 +72,7 @@ def length(x: Any) -> np.int64:
 def lengths(x: Any, use_names: bool = True) -> Value:
     """The length of each item of a list."""
     items, labels = parts(x)
-    counts = np.array([length(item) for item in items], np.int64)
+    counts = np.fromiter(map(length, items), INTEGER, len(items))
     if isinstance(x, np.ndarray) and x.ndim > 1:
         return with_attributes_of(x if use_names else None, counts.reshape(x.shape))
     if isinstance(x, ListArray):
@@ -77,7 +83,12 @@ def lengths(x: Any, use_names: bool = True) -> Value:
 @public("bits", "length<-")
 def set_length(x: Any, value: VectorLike) -> Value:
     """``x`` cut to a length, or padded with NA."""
-    positions, size = np.arange(as_count(value, "value")), length(x)
+    count = as_count(value, "value")
+    if type(x) is np.ndarray and x.dtype is DOUBLE and x.ndim == 1:
+        cells = np.empty(count)
+        cells[: len(x)], cells[len(x) :] = x[:count], NA
+        return result(cells)
+    positions, size = np.arange(count), length(x)
     resized = take(x, np.where(positions < size, positions, -1), gaps=True)
     old_names = names(x)
     if old_names is None:
@@ -86,7 +97,11 @@ def set_length(x: Any, value: VectorLike) -> Value:
 
 
 def _as_result(labels: Sequence[Any] | Strings | None) -> Value:
-    return None if labels is None else result(np.array(labels, dtype=object))
+    if labels is None:
+        return None
+    if len(labels) == 1:
+        return labels[0]
+    return labels.copy() if type(labels) is np.ndarray else string_array(labels)
 
 
 @public("bits")
@@ -106,6 +121,8 @@ def relabelled(
     values: Array, dimnames: Sequence[Any] | None, axis_names: Sequence[str] | None = None
 ) -> Array:
     """A copy of an array with other dimnames, and the rest of its attributes."""
+    if type(values) is np.ndarray:
+        return labelled(values.copy("K"), dimnames, axis_names)
     return labelled(
         np.array(values),
         dimnames,
@@ -116,11 +133,12 @@ def relabelled(
     )
 
 
-def label_strings(value: Any) -> list[Any]:
-    """A value given as names, which may be a list of single values."""
+def label_strings(value: Any) -> Strings:
+    """A copy of a value given as names, which may be a list of single values."""
     if is_listlike(value):
-        return [text for item in parts(value)[0] for text in strings_of(item)]
-    return strings_of(value)
+        return string_array([text for item in parts(value)[0] for text in strings_of(item)])
+    vector = as_vector(value)
+    return np.array(vector) if vector.dtype is OBJECT else np.asarray(coerce(vector, "character"))
 
 
 @public("bits", "names<-")
@@ -128,12 +146,14 @@ def set_names(x: Any, value: VectorLike) -> Value:
     """A copy of ``x`` with these names, or with none for None: R's ``names(x) <- value``."""
     labels = None if value is None else label_strings(value)
     size = int(length(x))
-    if labels is not None:
+    if labels is not None and len(labels) != size:
         if len(labels) > size:
             raise RError(
                 f"'names' attribute [{len(labels)}] must be the same length as the vector [{size}]"
             )
-        labels += [NA] * (size - len(labels))
+        labels = string_array([*labels, *[NA] * (size - len(labels))])
+    if type(x) is np.ndarray and x.ndim == 1:
+        return result(named(as_array(x).copy(), labels))
     if is_frame(x):
         if labels is None:
             raise RError("a data frame without column names is not implemented")
@@ -141,7 +161,7 @@ def set_names(x: Any, value: VectorLike) -> Value:
     if isinstance(x, ListArray):
         return rearranged(set_names, x, value)
     if is_listlike(x):
-        return new_list(parts(x)[0], labels)
+        return new_list(parts(x)[0], None if labels is None else labels.tolist())
     if labels is None and (x is None or is_factor(x) or np.ndim(x) > 1):
         return fresh(x)
     if is_factor(x) or np.ndim(x) > 1:
@@ -168,6 +188,8 @@ def unname(obj: Any) -> Value:
 
 def shape_of(x: Any) -> tuple[int, ...] | None:
     """R's ``dim`` as a tuple. A one-way table has one; another vector has none."""
+    if type(x) is np.ndarray:
+        return x.shape if x.ndim > 1 else None
     shape: tuple[int, ...] = getattr(x, "shape", ())
     return shape if len(shape) > 1 or getattr(x, "r_class", None) == "table" else None
 
@@ -176,7 +198,7 @@ def shape_of(x: Any) -> tuple[int, ...] | None:
 def dim(x: Any) -> Value:
     """The extents of a matrix, array or data frame; None for a vector."""
     shape = shape_of(x)
-    return shape and result(np.array(shape, np.int64))
+    return shape and (np.array(shape, INTEGER) if len(shape) > 1 else ZERO + shape[0])
 
 
 @public("bits")
@@ -203,7 +225,7 @@ def NROW(x: Any) -> Any:
 def NCOL(x: Any) -> Any:
     """The number of columns, where a vector counts as one."""
     shape = shape_of(x) or ()
-    return np.int64(shape[1] if len(shape) > 1 else x is not None)
+    return ZERO + (shape[1] if len(shape) > 1 else int(x is not None))
 
 
 def as_shape(value: VectorLike, argument: str) -> tuple[int, ...]:
@@ -233,13 +255,13 @@ def set_dim(x: VectorLike, value: VectorLike) -> Value:
 
 
 def _axis_labels(x: Any) -> Sequence[Any]:
+    if isinstance(x, np.ndarray):
+        return dimnames_of(x) if x.ndim > 1 or shape_of(x) else ()
     if is_frame(x):
         from rtwin.core.pandas_values import row_names
 
         return row_names(x), [str(name) for name in x.columns]
-    if isinstance(x, ListArray):
-        return dimnames_of(x.layout)
-    return dimnames_of(x) if isinstance(x, np.ndarray) and shape_of(x) else ()
+    return dimnames_of(x.layout) if isinstance(x, ListArray) else ()
 
 
 @public("bits")
@@ -273,6 +295,13 @@ def row_names(x: Any) -> Value:
     return rownames(x)
 
 
+def _checked_axis(value: Any, axis: int, extent: int) -> Strings | None:
+    labels = () if value is None else label_strings(value)
+    if len(labels) not in (0, extent):
+        raise RError(f"length of 'dimnames' [{axis + 1}] not equal to array extent")
+    return labels if len(labels) else None  # type: ignore[return-value]
+
+
 def checked_dimnames(value: Any, shape: Sequence[int]) -> tuple[list[Any] | None, list[str] | None]:
     """A list given as ``dimnames``: the names along each axis, and the names of the axes."""
     if value is None:
@@ -284,10 +313,9 @@ def checked_dimnames(value: Any, shape: Sequence[int]) -> tuple[list[Any] | None
         raise RError(
             f"length of 'dimnames' [{len(items)}] must match that of 'dims' [{len(shape)}]"
         )
-    labels = [label_strings(item) or None for item in items] + [None] * (len(shape) - len(items))
-    for axis, (given, extent) in enumerate(zip(labels, shape, strict=True), 1):
-        if given is not None and len(given) != extent:
-            raise RError(f"length of 'dimnames' [{axis}] not equal to array extent")
+    labels: list[Any] = [None] * len(shape)
+    for axis, item in enumerate(items):
+        labels[axis] = _checked_axis(item, axis, shape[axis])
     return labels, titles and titles + [""] * (len(shape) - len(titles))
 
 
@@ -313,10 +341,9 @@ def _with_axis(x: Any, axis: int, value: VectorLike) -> Value:
             return fresh(x)
         what, amount = ("colnames", "less than two") if axis else ("rownames", "no")
         raise RError(f"attempt to set '{what}' on an object with {amount} dimensions")
-    labels = RList(dimnames_of(x))
-    labels[axis] = value
-    checked, _ = checked_dimnames(labels, x.shape)
-    return relabelled(as_array(x), checked, getattr(x, "axis_names", None))
+    labels = list(dimnames_of(x))
+    labels[axis] = _checked_axis(value, axis, x.shape[axis])
+    return relabelled(as_array(x), labels, getattr(x, "axis_names", None))
 
 
 @public("bits", "colnames<-")
@@ -332,7 +359,7 @@ def set_rownames(x: Any, value: VectorLike) -> Value:
         return _with_axis(x, 0, value)
     if value is None:
         return x.reset_index(drop=True).copy()
-    labels = label_strings(value)
+    labels = label_strings(value).tolist()
     if len(labels) != len(x):
         raise RError("invalid 'row.names' length")
     if not all(isinstance(label, str) for label in labels):

@@ -6,6 +6,7 @@ import numpy as np
 
 from rtwin.base.dispatch import frame_method
 from rtwin.base.elements import (
+    NUMBER_TYPES,
     arranged,
     dots,
     factor_codes,
@@ -103,15 +104,42 @@ def _bound(items: list[Any], tags: list[str], along: int) -> Value:
     return labelled(values, _labels(blocks, tags, breadth, along), storage=storage_of(values))
 
 
+def _of_doubles(given: tuple[Any, ...], tags: list[str] | None, along: int) -> Array | None:
+    """The matrix of numbers and of plain doubles that fit one another; otherwise None."""
+    breadth, count, has_matrix = None, 0, False
+    for value in given:
+        if type(value) is np.ndarray and value.dtype is DOUBLE and 0 < value.ndim <= 2:
+            is_matrix = value.ndim == 2
+            own = value.shape[1 - along] if is_matrix else len(value)
+            if own != breadth and (breadth is not None or not own):
+                return None
+            breadth, has_matrix = own, has_matrix or is_matrix
+            count += value.shape[along] if is_matrix else 1
+        elif type(value) in NUMBER_TYPES:
+            count += 1
+        else:
+            return None
+    if breadth is None or (tags and has_matrix):
+        return None
+    rows, start = np.empty((count, breadth)), 0
+    for value in given:
+        if has_matrix and type(value) is np.ndarray and value.ndim == 2:
+            rows[start : start + value.shape[along]] = value.T if along else value
+            start += value.shape[along]
+        else:
+            rows[start] = value
+            start += 1
+    cells = rows.T if along else rows
+    return labelled(cells, (None, tags) if along else (tags, None)) if tags else cells
+
+
 def _bind(name: str, values: tuple[Any, ...], named: dict[str, Any], deparse_level: int) -> Value:
-    refuse(deparse_level=deparse_level not in (0, 1))
+    if deparse_level not in (0, 1):
+        refuse(deparse_level=True)
     along, given = int(name == "cbind"), (*values, *named.values())
-    if given and all(type(v) is np.ndarray and v.dtype is DOUBLE for v in given):
-        shapes = {v.shape for v in given}
-        if len(shapes) == 1 and len(shapes.pop()) == 1:
-            stacked, tags = np.array(given), [*[""] * len(values), *named]
-            rows = labelled(stacked, (tags, None)) if named else stacked
-            return rows.T if along else rows
+    keywords = [*[""] * len(values), *named] if named else None
+    if (cells := _of_doubles(given, keywords, along)) is not None:
+        return cells
     items, tags = dots(values, named)
     if not any(map(is_frame, items)):
         if along and (series := list(filter(is_series, items))):

@@ -12,15 +12,17 @@ import numpy as np
 
 from rtwin.base.attributes import length
 from rtwin.base.deparsing import item_strings
-from rtwin.base.elements import SCALAR_TYPES, factor_codes, is_listlike, refuse, take
+from rtwin.base.elements import REAL_TYPES, SCALAR_TYPES, factor_codes, is_listlike, refuse, take
 from rtwin.base.formatting import justified, marked, shaped_like
 from rtwin.base.pasting import texts_of
 from rtwin.core.arrays import Array, string_array
 from rtwin.core.conditions import RError, match_arg, warn
 from rtwin.core.levels import public
-from rtwin.core.missing import NA
+from rtwin.core.missing import NA, all_true
 from rtwin.core.number_text import non_finite_text
 from rtwin.core.vectors import (
+    DOUBLE,
+    INTEGER,
     Value,
     VectorLike,
     as_array,
@@ -66,11 +68,23 @@ class _Conversion:
     def takes_as_python_does(self, value: Any) -> bool:
         if type(value) is str:
             return self.code == "s" and value.isascii()
-        if type(value) not in (float, int, np.float64, np.int64) or not abs(value) < 2**31:
+        if type(value) not in REAL_TYPES or not abs(value) < 2**31:
             return False
         return self.code in "feg" or (
             self.code == "d" and self.precision is None and value % 1 == 0
         )
+
+    def as_python_takes(self, value: Any) -> list[Any] | None:
+        """The elements of a plain vector, if Python's ``%`` writes each of them as R does."""
+        if type(value) is not np.ndarray or value.ndim != 1:
+            return None
+        if self.code == "s":
+            return None if self.width or self.precision is not None else texts_of(value)
+        if value.dtype is INTEGER:
+            is_alike = self.takes_as_python_does(0)
+        else:
+            is_alike = self.code in "feg" and value.dtype is DOUBLE and all_true(np.isfinite(value))
+        return value.tolist() if is_alike else None
 
     def texts(self, vector: Array) -> list[str]:
         if self.code == "s":
@@ -159,20 +173,37 @@ def _filled(pattern: str, values: Sequence[Any], size: int) -> list[str]:
     return list(map("".join, zip(*columns, strict=False)))
 
 
-def _of_scalars(pattern: str, values: tuple[Any, ...]) -> str | None:
-    """The text for plain strings and finite numbers under plain conversions; else None."""
-    pieces, used = _parsed(pattern)
-    if used != frozenset(range(len(values))):
+@functools.lru_cache(maxsize=512)
+def _for_python(pattern: str) -> tuple[str, tuple[_Conversion, ...]] | None:
+    """A format as one template for ``%``, and its conversions, if they take arguments in turn."""
+    pieces = _parsed(pattern)[0]
+    conversions = tuple(piece for piece in pieces if not isinstance(piece, str))
+    if any(own.star is not None or own.argument != i for i, own in enumerate(conversions)):
         return None
-    text = ""
-    for piece in pieces:
-        if isinstance(piece, str):
-            text += piece
-        elif piece.star is None and piece.takes_as_python_does(values[piece.argument]):
-            text += piece.template(piece.code) % values[piece.argument]
+    texts = [p.replace("%", "%%") if isinstance(p, str) else p.template(p.code) for p in pieces]
+    return "".join(texts), conversions
+
+
+def _by_python(pattern: str, values: tuple[Any, ...]) -> Value:
+    """The result for plain strings and finite numbers under plain conversions; else None."""
+    found = _for_python(pattern)
+    if found is None or len(found[1]) != len(values):
+        return None
+    template, conversions = found
+    if all(map(_Conversion.takes_as_python_does, conversions, values)):
+        return template % values
+    columns, sizes = list[Any](), set[int]()
+    for conversion, value in zip(conversions, values, strict=True):
+        if conversion.takes_as_python_does(value):
+            columns.append(itertools.repeat(value))
+        elif (items := conversion.as_python_takes(value)) is not None:
+            columns.append(items)
+            sizes.add(len(items))
         else:
             return None
-    return text
+    if len(sizes) > 1:
+        return None
+    return result(string_array([template % row for row in zip(*columns, strict=False)]))
 
 
 @public("text")
@@ -181,7 +212,7 @@ def sprintf(fmt: VectorLike, *values: Any) -> Value:
 
     ``%d`` takes whole doubles, ``%s`` takes anything, and NA, NaN and Inf appear as R writes them.
     """
-    if type(fmt) is str and (text := _of_scalars(fmt, values)) is not None:
+    if type(fmt) is str and (text := _by_python(fmt, values)) is not None:
         return text
     source = as_array(fmt)
     if typeof(source) != "character":
@@ -267,11 +298,11 @@ def formatC(
         ]
     else:
         texts = conversion.texts(numbers)
-    words = {i: non_finite_text(v) for i, v in enumerate(items) if not math.isfinite(v)}
-    common = dataclasses.replace(
-        conversion, width=str(max([abs(width), *map(len, words.values())]))
-    )
-    texts = [common.padded(words[i]) if i in words else text for i, text in enumerate(texts)]
+    if not all(map(math.isfinite, items)):
+        words = {i: non_finite_text(v) for i, v in enumerate(items) if not math.isfinite(v)}
+        widest = max(abs(width), *map(len, words.values()))
+        common = dataclasses.replace(conversion, width=str(widest))
+        texts = [common.padded(words[i]) if i in words else text for i, text in enumerate(texts)]
     if big_mark or drop0trailing or decimal_mark != ".":
         texts = marked(texts, big_mark, int(big_interval), decimal_mark, drop0trailing)
     return shaped_like(values, texts)

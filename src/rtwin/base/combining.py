@@ -10,8 +10,8 @@ import numpy as np
 from rtwin.base.durations import summarised, units_of
 from rtwin.base.elements import (
     NUMBER_TYPES,
-    REAL_TYPES,
     SCALAR_TYPES,
+    TRUTH_TYPES,
     categorical,
     dots,
     factor_codes,
@@ -39,8 +39,6 @@ from rtwin.core.vectors import (
     result,
 )
 
-_LOGICAL_TYPES = frozenset({bool, np.bool_})
-
 
 @functools.lru_cache(maxsize=256)
 def _shared_dimnames(names: tuple[str, ...]) -> tuple[Strings]:
@@ -52,12 +50,12 @@ def _shared_dimnames(names: tuple[str, ...]) -> tuple[Strings]:
 
 def from_scalars(items: Sequence[Any]) -> Array | None:
     """The vector of these items if all are bare scalars, and otherwise None."""
-    kinds = set(map(type, items))
-    if kinds <= NUMBER_TYPES:
+    if NUMBER_TYPES.issuperset(map(type, items)):
         numbers = np.array(items, DOUBLE)
         is_all_na = len(items) and items[0] != items[0] and na_only(numbers).all()
         return labelled(numbers, storage="logical") if is_all_na else numbers
-    if kinds <= _LOGICAL_TYPES:
+    kinds = set(map(type, items))
+    if kinds <= TRUTH_TYPES:
         return np.array(items, np.bool_)
     return as_array(tuple(items)) if kinds <= SCALAR_TYPES else None
 
@@ -72,11 +70,8 @@ def c(*values: VectorLike, recursive: bool = False, use_names: bool = True, **na
     if not names:
         if not values:
             return None
-        if np.ndarray in map(type, values):
-            if (pieces := _doubles_to_join(values)) is not None:
-                return result(np.concatenate(pieces))
-        elif (vector := from_scalars(values)) is not None:
-            return vector if len(values) > 1 else result(vector)
+        if (vector := _from_bare(values)) is not None:
+            return vector if len(vector) != 1 else result(vector)
     elif not values and use_names:
         vector = from_scalars(tuple(names.values()))
         if type(vector) is np.ndarray:
@@ -89,17 +84,19 @@ def c(*values: VectorLike, recursive: bool = False, use_names: bool = True, **na
     return combine(items, tags, recursive=recursive, use_names=use_names)
 
 
-def _doubles_to_join(values: tuple[Any, ...]) -> list[Any] | None:
-    """Each value as a sequence, if all are numbers or plain vectors of doubles."""
-    pieces: list[Any] = []
+def _from_bare(values: Sequence[Any]) -> Array | None:
+    """The vector of some scalars, or of numbers and plain vectors of doubles; otherwise None."""
+    has_arrays = False
     for value in values:
+        if type(value) in NUMBER_TYPES:
+            continue
         if type(value) is np.ndarray and value.dtype is DOUBLE and value.ndim == 1:
-            pieces.append(value)
-        elif type(value) in REAL_TYPES:
-            pieces.append((value,))
-        else:
-            return None
-    return pieces
+            has_arrays = True
+        elif type(value) is not np.int64 or not has_arrays:
+            return from_scalars(values)
+    if has_arrays:
+        return np.concatenate([v if type(v) is np.ndarray else (v,) for v in values])
+    return np.array(values, DOUBLE) if values[0] == values[0] else from_scalars(values)
 
 
 @public("bits")
@@ -123,6 +120,8 @@ def combine(
     vector = from_scalars(items) if len(items) else None
     if vector is not None:
         return result(named(vector, tags) if tags else vector)
+    if not tags and set(map(type, items)) == {np.ndarray}:
+        return result(concatenated(list(map(as_vector, items))))
     if len(items) and hasattr(type(items[0]), "r_combine"):  # a class with its own method for `c`
         return items[0].r_combine(items[1:])
     if len(items) and units_of(items[0]):

@@ -26,7 +26,8 @@ from rtwin.base.sorting import string_ranks
 from rtwin.core.arrays import OBJECT, Array, are_strings, string_array
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
-from rtwin.core.missing import NA, has_nan, missing
+from rtwin.core.missing import NA, any_true, has_nan, missing
+from rtwin.core.repeats import distinct_objects, spread
 from rtwin.core.vectors import (
     DOUBLE,
     Value,
@@ -53,8 +54,11 @@ class _Comparison:
         if are_plain(x, y) and _is_complete(x) and _is_complete(y):
             # NumPy is slow to work out the type of a bare number.
             return self._test(np.asarray(x), np.asarray(y))
-        if type(y) is str and not self._is_order and (type(x) is str or _is_text(x)):
-            return self._test(x, y)
+        if type(y) is str and not self._is_order:
+            if type(x) is str:
+                return self._test(x, y)
+            if (truths := self._of_plain_strings(x, y)) is not None:
+                return truths
         if hasattr(type(x), "is_below") or hasattr(type(y), "is_below"):
             return self._test(x, y)  # a draw that an exact query has left undecided
         if is_frame(x) or is_frame(y):
@@ -62,6 +66,15 @@ class _Comparison:
         if is_factor(x) or is_factor(y):
             return self._on_factors(x, y)
         return elementwise(self._on_arrays, _atomic(x, y), _atomic(y, x), keep_class=False)
+
+    def _of_plain_strings(self, x: Any, y: str) -> Array | None:
+        """For a plain vector of several strings, none of them NA; None for any other value."""
+        if not (type(x) is np.ndarray and x.dtype is OBJECT and x.ndim == 1 and len(x) > 1):
+            return None
+        strings, which = distinct_objects(x)
+        if not are_strings(strings.tolist()):
+            return None
+        return spread(self._test(strings, np.array(y, OBJECT)), which)
 
     def _on_arrays(self, x: Array, y: Array) -> Array:
         kinds = x.dtype.kind + y.dtype.kind
@@ -79,7 +92,7 @@ class _Comparison:
             ranks = string_ranks(np.concatenate((x.ravel(), y.ravel())))
             x, y = ranks[: x.size].reshape(x.shape), ranks[x.size :].reshape(y.shape)
         truths: Array = self._test(x, y)
-        return with_na(truths, absent) if np.count_nonzero(absent) else truths
+        return with_na(truths, absent) if any_true(absent) else truths
 
     def _on_factors(self, x: Any, y: Any) -> Value:
         factors = [categorical(v) for v in (x, y) if is_factor(v)]
@@ -107,12 +120,6 @@ def _is_complete(x: Any) -> bool:
     if type(x) is not np.ndarray:
         return bool(x == x)
     return x.dtype is not DOUBLE or not has_nan(x)
-
-
-def _is_text(x: Any) -> bool:
-    """Whether a value is a plain vector of several strings, none of them NA."""
-    is_vector = type(x) is np.ndarray and x.dtype is OBJECT and x.ndim == 1 and len(x) > 1
-    return is_vector and are_strings(x.tolist())
 
 
 def _atomic(x: Any, other: Any) -> Any:

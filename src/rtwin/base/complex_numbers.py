@@ -42,7 +42,8 @@ def _conjugates(values: Array) -> Array:
 @public("bits")
 def Conj(z: VectorLike) -> Value:
     """The complex conjugate."""
-    return mapped(_conjugates, z)
+    is_plain = type(z) is np.ndarray and z.dtype.char == "D" and z.size > 1
+    return z.conj() if is_plain else mapped(_conjugates, z)
 
 
 @public("bits")

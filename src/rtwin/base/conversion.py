@@ -8,11 +8,25 @@ from rtwin.base.combining import concatenated
 from rtwin.base.deparsing import item_strings
 from rtwin.base.elements import factor_codes, fresh, is_function, is_listlike, one_string, parts
 from rtwin.core import vectors
-from rtwin.core.arrays import labelled, storage_of, string_array
+from rtwin.core.arrays import OBJECT, labelled, storage_of, string_array
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
 from rtwin.core.lists import ListArray, RList, make_list
-from rtwin.core.vectors import DOUBLE, RType, Value, VectorLike, as_count, coerce, is_factor, result
+from rtwin.core.missing import has_nan
+from rtwin.core.vectors import (
+    DOUBLE,
+    INTEGER,
+    LOGICAL,
+    RType,
+    Value,
+    VectorLike,
+    as_count,
+    coerce,
+    is_factor,
+    is_plain,
+    largest_size,
+    result,
+)
 
 _MODES: dict[str, RType] = {
     "logical": "logical",
@@ -34,8 +48,7 @@ def vector(mode: str = "logical", length: VectorLike = 0) -> Value:
     """A vector of zeros, FALSE or empty strings, or for the mode "list" a list of None."""
     if one_string(mode, "mode") == "list":
         return RList([None] * as_count(length, "length"))
-    makers = {"logical": logical, "integer": integer, "double": numeric, "character": character}
-    return makers[_type_of_mode(mode)](length)
+    return _MAKERS[_type_of_mode(mode)](length)
 
 
 @public("bits")
@@ -65,7 +78,12 @@ def logical(length: VectorLike = 0) -> Value:
 @public("bits")
 def character(length: VectorLike = 0) -> Value:
     """A vector of empty strings."""
-    return result(string_array([""]).repeat(as_count(length, "length")))
+    texts = np.empty(as_count(length, "length"), OBJECT)
+    texts.fill("")
+    return result(texts)
+
+
+_MAKERS = {"logical": logical, "integer": integer, "double": numeric, "character": character}
 
 
 def _converted(x: Any, kind: RType) -> Value:
@@ -107,15 +125,16 @@ def as_integer(x: Any) -> Value:
     """A plain vector of integers, cut towards zero. A factor gives its codes."""
     if type(x) in (float, int, bool, np.int64) and abs(x) <= vectors.MAX_INTEGER:
         return np.int64(x)
-    is_plain = type(x) is np.ndarray and x.ndim == 1 and x.dtype.kind in "bif"
-    if is_plain and (x.dtype.kind != "f" or np.abs(x).max(initial=0) <= vectors.MAX_INTEGER):
-        return result(x.astype(np.int64))
+    if is_plain(x) and (x.dtype is not DOUBLE or largest_size(x) <= vectors.MAX_INTEGER):
+        return x.ravel("F").astype(INTEGER)
     return _converted(x, "integer")
 
 
 @public("bits")
 def as_logical(x: Any) -> Value:
     """A plain logical vector: 0 is false, and so are "F", "FALSE", "false" and "False"."""
+    if is_plain(x) and (x.dtype is not DOUBLE or not has_nan(x)):
+        return x.ravel("F").astype(LOGICAL)
     return _converted(x, "logical")
 
 
@@ -128,6 +147,8 @@ def as_character(x: Any) -> Value:
 @public("bits")
 def as_vector(x: Any, mode: str = "any") -> Value:
     """``x`` without names or dimensions, read down the columns; a factor gives its labels."""
+    if mode == "any" and is_plain(x):
+        return x.flatten("F")
     if mode == "list" or (mode == "any" and is_listlike(x)):
         return fresh(x) if isinstance(x, ListArray) else make_list(*parts(x))
     if mode != "any":
@@ -149,6 +170,8 @@ def as_array(x: VectorLike) -> Value:
 @public("bits")
 def as_complex(x: Any) -> Value:
     """A plain vector of complex numbers."""
+    if is_plain(x) and x.dtype is DOUBLE:
+        return x.ravel("F").astype(np.complex128)
     values = vectors.as_vector(x)
     numbers = values if values.dtype.kind == "c" else vectors.as_vector(as_numeric(x))
     return result(np.array(numbers, np.complex128))

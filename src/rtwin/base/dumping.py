@@ -12,7 +12,7 @@ from rtwin.core.exchange.from_python import from_python
 from rtwin.core.exchange.objects import NA_INTEGER, RObject, integer
 from rtwin.core.levels import public
 from rtwin.core.missing import is_na_scalar
-from rtwin.core.number_text import format_double
+from rtwin.core.number_text import format_double, format_each
 from rtwin.core.vectors import Value, result
 from rtwin.printing.values import is_syntactic
 from rtwin.printing.vectors import encode_string
@@ -113,14 +113,18 @@ class _Writer:
         if _is_range(value):
             return self.write(f"{value.data[0]}:{value.data[-1]}")
         items = value.data if value.type == "character" else value.data.tolist()
-        texts = [_literal(item, value.type) for item in items]
+        if value.type == "double":
+            texts = format_each(value.data, 15, lambda item: _literal(item, "double"))
+        else:
+            texts = [_literal(item, value.type) for item in items]
         if set(texts) == {"NA"}:
             texts = [_OWN_NA.get(value.type, "NA")] * len(texts)
         is_call = len(texts) > 1 or any(tags)
         self.write("c(" * is_call)
         for count, (text, tag) in enumerate(zip(texts, tags, strict=True), 1):
-            self.tag(tag)
-            self.write(text + ", " * (count < len(texts)))
+            if tag:
+                self.tag(tag)
+            self.lines[-1] += text + ", " if count < len(texts) else text
             if len(texts) > 1 and self.is_full():
                 self.new_line()
         return self.write(")" * is_call)

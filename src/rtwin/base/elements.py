@@ -33,6 +33,7 @@ from rtwin.core.lists import (
 from rtwin.core.missing import NA, is_na_scalar
 from rtwin.core.results import RResult
 from rtwin.core.vectors import (
+    DOUBLE,
     ONE,
     Value,
     VectorLike,
@@ -127,6 +128,8 @@ def parts(x: Any) -> tuple[Sequence[Any], list[str] | None]:
         return x, None
     if type(x) is RList and not x.names:
         return x, None
+    if type(x) is np.ndarray and x.dtype is DOUBLE and x.ndim == 1:
+        return x.tolist(), None
     if is_listlike(x):
         if is_frame(x):
             from rtwin.core.pandas_values import frame_columns
@@ -229,9 +232,12 @@ def resized(vector: Array, length: int) -> Array:
 
 def new_list(items: Iterable[Any], names: Iterable[Any] | None) -> Value:
     """R's list, where a name may be NA."""
-    return make_list(
-        items, [n if isinstance(n, str) else NA_NAME for n in names] if names else None
-    )
+    if not names:
+        return RList(items)
+    labels = list(names)
+    if not are_strings(labels):
+        labels = [name if isinstance(name, str) else NA_NAME for name in labels]
+    return make_list(items, labels)
 
 
 def reshaped(values: Array, shape: Sequence[int]) -> Array:

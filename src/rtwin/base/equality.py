@@ -13,7 +13,7 @@ from rtwin.base.kinds import attributes, class_, mode, typeof
 from rtwin.base.sums import sum as total
 from rtwin.core.arrays import Array, string_array
 from rtwin.core.levels import public
-from rtwin.core.missing import missing, na_only
+from rtwin.core.missing import any_true, missing, na_only
 from rtwin.core.number_text import format_double
 from rtwin.core.vectors import DOUBLE, Value, as_doubles, as_vector, is_factor, result
 
@@ -25,8 +25,10 @@ def _cells(x: Any) -> Array:
 def _same_cells(x: Array, y: Array) -> bool:
     if x.shape != y.shape:
         return False
+    if x.size and (first := x.item(0)) != y.item(0) and first == first:
+        return False
     differ = x != y
-    if not np.count_nonzero(differ):
+    if not any_true(differ):
         return True
     x, y = x[differ], y[differ]
     if not (missing(x) & missing(y)).all():

@@ -11,6 +11,7 @@ from rtwin.core.vectors import (
     VectorLike,
     as_array,
     as_count,
+    as_counts,
     as_doubles,
     as_vector,
     recycled,
@@ -21,8 +22,9 @@ from rtwin.core.vectors import (
 @public("bits")
 def sequence(nvec: VectorLike) -> Value:
     """1 to n for each n of ``nvec``, one after another."""
-    counts = np.array([as_count(n, "nvec") for n in as_doubles(nvec).tolist()], np.int64)
-    return result(np.arange(1, counts.sum() + 1) - (counts.cumsum() - counts).repeat(counts))
+    counts = as_counts(nvec, "nvec")
+    before = (counts.cumsum() - counts).repeat(counts)
+    return result(np.subtract(np.arange(1, len(before) + 1), before, out=before))
 
 
 @public("bits")

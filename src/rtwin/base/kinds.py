@@ -23,13 +23,19 @@ from rtwin.core.conditions import RError, match_arg
 from rtwin.core.levels import public
 from rtwin.core.lists import ListArray, RList, make_list
 from rtwin.core.results import RResult
-from rtwin.core.vectors import Value, VectorLike, as_array, coerce, is_factor, is_frame, result
+from rtwin.core.vectors import (
+    DOUBLE,
+    Value,
+    VectorLike,
+    as_array,
+    coerce,
+    is_factor,
+    is_frame,
+    result,
+)
 
-_SHAPE_GETTERS: dict[str, Callable[[Any], Any]] = {
-    "names": shape.names,
-    "dim": lambda x: None if is_frame(x) else shape.dim(x),
-    "dimnames": lambda x: None if is_frame(x) else shape.dimnames(x),
-}
+_TYPE_OF_SCALAR = {kind: vectors.typeof(as_array(kind())) for kind in elements.SCALAR_TYPES}
+_MODES = {"integer": "numeric", "double": "numeric", "closure": "function"}
 _SHAPE_SETTERS: dict[str, Callable[[Any, Any], Any]] = {
     "dim": shape.set_dim,
     "names": shape.set_names,
@@ -40,8 +46,10 @@ _SHAPE_SETTERS: dict[str, Callable[[Any, Any], Any]] = {
 @public("bits")
 def typeof(x: Any) -> str:
     """R's type: "logical", "integer", "double", "character", "list", "closure" or "NULL"."""
-    if type(x) is np.ndarray and x.dtype is vectors.DOUBLE:
-        return "double"
+    if type(x) is np.ndarray:
+        return "double" if x.dtype is DOUBLE else vectors.typeof(as_array(x))
+    if type(x) in _TYPE_OF_SCALAR:
+        return _TYPE_OF_SCALAR[type(x)]
     if x is None:
         return "NULL"
     if is_listlike(x):
@@ -55,12 +63,12 @@ def typeof(x: Any) -> str:
 def mode(x: Any) -> str:
     """`typeof`, with "numeric" for both integers and doubles."""
     kind = typeof(x)
-    return {"integer": "numeric", "double": "numeric", "closure": "function"}.get(kind, kind)
+    return _MODES.get(kind, kind)
 
 
 def _own_classes(x: Any) -> list[str]:
     """The attribute ``class``."""
-    if type(x) in elements.SCALAR_TYPES or vectors.is_plain(x):
+    if type(x) in _TYPE_OF_SCALAR or (type(x) is np.ndarray and x.dtype.kind != "M"):
         return []
     if isinstance(x, RResult):
         return list(x.r_class)
@@ -79,9 +87,12 @@ def _own_classes(x: Any) -> list[str]:
 
 
 def _classes(x: Any) -> list[str]:
-    rank = len(shape.shape_of(x) or ())
-    implicit = ["matrix"] * (rank == 2) + ["array"] * (rank > 0)
-    return _own_classes(x) or implicit or ["integer" if typeof(x) == "integer" else mode(x)]
+    if own := _own_classes(x):
+        return own
+    if extents := shape.shape_of(x):
+        return ["matrix", "array"] if len(extents) == 2 else ["array"]
+    kind = typeof(x)
+    return [kind if kind == "integer" else _MODES.get(kind, kind)]
 
 
 @public("bits")
@@ -94,6 +105,8 @@ def class_(x: Any) -> Value:
 @public("bits")
 def inherits(x: Any, what: VectorLike) -> bool:
     """Whether one of R's classes of ``x`` is in ``what``."""
+    if type(what) is str:
+        return what in _classes(x)
     return not set(_classes(x)).isdisjoint(strings_of(what))
 
 
@@ -106,6 +119,8 @@ def is_null(x: Any) -> bool:
 @public("bits")
 def is_numeric(x: Any) -> bool:
     """Whether ``x`` holds integers or doubles, and is neither a factor nor dates."""
+    if type(x) is np.ndarray and x.dtype is DOUBLE:
+        return True
     return typeof(x) in ("integer", "double") and _own_classes(x)[-1:] not in (["factor"], ["Date"])
 
 
@@ -166,6 +181,8 @@ def is_array(x: Any) -> bool:
 @public("bits")
 def is_vector(x: Any, mode: str = "any") -> bool:
     """Whether ``x`` is a vector or list of this mode, with no attribute but names."""
+    if type(x) is np.ndarray and x.dtype is DOUBLE and mode == "any":
+        return x.ndim <= 1
     kind = typeof(x)
     fits = mode in ("any", kind) or (mode == "numeric" and is_numeric(x))
     is_bare = not (_own_classes(x) or shape.shape_of(x) or getattr(x, "attributes", None))
@@ -175,9 +192,10 @@ def is_vector(x: Any, mode: str = "any") -> bool:
 @public("bits")
 def attributes(x: Any) -> Value:
     """The attributes of ``x`` as a dict, or None if it has none."""
-    found = {name: get(x) for name, get in _SHAPE_GETTERS.items()}
-    if found["dim"] is not None:
-        del found["names"]
+    if is_frame(x) or (extents := shape.dim(x)) is None:
+        found = {"names": shape.names(x)}
+    else:
+        found = {"dim": extents, "dimnames": shape.dimnames(x)}
     if is_factor(x):
         found["levels"] = fresh(level_strings(x))
     found["class"] = class_(x) if _own_classes(x) else None
@@ -195,8 +213,10 @@ def attributes(x: Any) -> Value:
 def attr(x: Any, which: str, exact: bool = False) -> Value:
     """One attribute, such as "scaled:center", by its name or the start of it; None if absent."""
     which = one_string(which, "which")
-    if which in ("dim", "dimnames") and (value := _SHAPE_GETTERS[which](x)) is not None:
-        return value
+    if which in ("dim", "dimnames") and not is_frame(x):
+        value = shape.dim(x) if which == "dim" else shape.dimnames(x)
+        if value is not None:
+            return value
     found = attributes(x) or {}
     starting = [name for name in found if not exact and name.startswith(which)]
     return found.get(starting[0] if len(starting) == 1 else which)
@@ -225,7 +245,7 @@ def set_attr(x: Any, which: str, value: Any) -> Value:
 @public("bits")
 def structure(_Data: Any, /, **named: Any) -> Value:
     """A copy with the attributes given as keywords, such as ``dim`` and ``names``."""
-    value = fresh(_Data)
+    value = _Data if named and isinstance(_Data, np.ndarray) else fresh(_Data)  # Setters copy.
     for name in sorted(named, key=lambda name: name != "dim"):
         value = set_attr(value, name.rstrip("_"), named[name])
     return value

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from rtwin.base.applying import match_fun
 from rtwin.base.attributes import length
 from rtwin.base.elements import fresh
@@ -13,14 +11,17 @@ from rtwin.core.conditions import RError
 from rtwin.core.levels import public
 from rtwin.core.lists import is_list
 from rtwin.core.missing import NA
-from rtwin.core.vectors import Value
+from rtwin.core.vectors import ZERO, Value
 
 
 @public("bits")
 def Position(f: Any, x: Any, right: bool = False, nomatch: Any = NA) -> Value:
     """The position of the first element, or with ``right`` the last, for which ``f`` is true."""
-    function, places = match_fun(f), range(1, int(length(x)) + 1)[:: -1 if right else 1]
-    return next((np.int64(i) for i in places if condition(function(element(x, i)))), nomatch)
+    function, places = match_fun(f), range(1, int(length(x)) + 1)
+    for place in reversed(places) if right else places:
+        if condition(function(element(x, place))):
+            return ZERO + place
+    return nomatch
 
 
 @public("bits")

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from rtwin.base.elements import dots, fresh, parts
+from rtwin.base.elements import Tag, dots, fresh, parts
 from rtwin.core.levels import public
-from rtwin.core.lists import ListArray, NamedList, make_list
+from rtwin.core.lists import ListArray, NamedList, RList, make_list
 from rtwin.core.vectors import Value
 
 
@@ -13,6 +13,8 @@ def list(*values: Any, **names: Any) -> Value:
     """R's list of copies of the values: a ``dict`` if all are named, and otherwise an `RList`."""
     if names and not values:
         return NamedList({name: fresh(value) for name, value in names.items()})
+    if not names and Tag not in map(type, values):
+        return RList(map(fresh, values))
     items, tags = dots(values, names)
     return make_list(map(fresh, items), tags)
 

@@ -18,7 +18,7 @@ from rtwin.base.operands import all_are_doubles, elementwise
 from rtwin.core.arrays import Array, dimnames_of, labelled, names_of, with_attributes_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
-from rtwin.core.missing import NA, is_na_scalar, missing
+from rtwin.core.missing import NA, any_true, is_na_scalar, missing
 from rtwin.core.vectors import (
     DOUBLE,
     LOGICAL,
@@ -257,7 +257,7 @@ def ifelse(test: VectorLike, yes: Any, no: Any) -> Value:
     masks = (truths, ~truths) if truths.dtype is LOGICAL else (truths == 1, truths == 0)
     branches = {}
     for argument, mask, value in zip(("yes", "no"), masks, (yes, no), strict=True):
-        if np.count_nonzero(mask):
+        if any_true(mask):
             value = value() if callable(value) else value
             if is_listlike(value):
                 raise RError("ifelse on lists is not implemented")

@@ -1,6 +1,6 @@
 """Matching, duplicates and sets."""
 
-import itertools
+import operator
 from collections.abc import Hashable, Sequence
 from typing import Any
 
@@ -17,9 +17,11 @@ from rtwin.base.elements import (
     refuse,
     take,
 )
+from rtwin.base.hashing import first_positions
 from rtwin.core.arrays import (
     Array,
     Integers,
+    are_strings,
     dimnames_of,
     labelled,
     named,
@@ -28,9 +30,12 @@ from rtwin.core.arrays import (
 )
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
-from rtwin.core.missing import NA, na_only
+from rtwin.core.missing import NA, all_true, any_true, has_nan, na_only
+from rtwin.core.repeats import distinct_objects
 from rtwin.core.vectors import (
+    INTEGER,
     ONE,
+    ZERO,
     RType,
     Value,
     VectorLike,
@@ -45,74 +50,32 @@ from rtwin.core.vectors import (
     with_na,
 )
 
-# Below this many elements, Python's dict beats the set-up of NumPy's sorting.
+# Below this many elements, Python's sets and dicts beat the set-up of NumPy's calls.
 _FEW = 200
+_NOUGHT, _NONE = np.zeros(()), np.zeros((), INTEGER)
 
 
 def _keys(vector: Array) -> Array:
     """Integers or strings that are equal just where R's elements match: NA with NA, 0 with -0."""
     plain = np.asarray(vector)
+    if plain.dtype is INTEGER:
+        return plain
     if plain.dtype.kind == "f":
-        keys = plain + 0.0
-        undefined = keys != keys
-        if np.count_nonzero(undefined):
+        keys = plain + _NOUGHT
+        if has_nan(keys):
+            undefined = keys != keys
             keys[undefined] = np.where(na_only(plain[undefined]), NA, np.nan)
-        return np.asarray(keys.view(np.int64))
+        return keys.view(INTEGER)  # type: ignore[no-any-return]
     if plain.dtype.kind == "O":
-        absent = plain != plain
-        return np.where(absent, None, plain) if np.count_nonzero(absent) else plain  # type: ignore[call-overload]
+        if are_strings(distinct_objects(plain)[0].tolist()):
+            return plain
+        return np.where(plain != plain, None, plain)  # type: ignore[call-overload,no-any-return]
     return plain.astype(object if plain.dtype.kind == "c" else np.int64, copy=False)
 
 
-def _first_positions(keys: Array, table: Array) -> Integers:
-    """For each key, its first position in the table from 0, or -1."""
-    if keys.dtype.kind == "O" or len(keys) + len(table) < _FEW:
-        first = dict(zip(table[::-1].tolist(), range(len(table) - 1, -1, -1), strict=True))
-        return np.fromiter(map(first.get, keys.tolist(), itertools.repeat(-1)), np.int64, len(keys))
-    if len(keys) == 0 or len(table) == 0:
-        return np.full(len(keys), -1)
-    lowest = int(min(keys.min(), table.min()))
-    span = int(max(keys.max(), table.max())) - lowest + 1
-    if span <= 4 * (len(keys) + len(table)):
-        slots = np.full(span, len(table))
-        np.minimum.at(slots, table - lowest, np.arange(len(table)))
-        slots[slots == len(table)] = -1
-        return np.asarray(slots[keys - lowest])
-    return _hashed(keys, table)
-
-
-def _hashed(keys: Array, table: Array) -> Integers:
-    """Open addressing with multiplicative hashing (Knuth, vol. 3, 6.4), a probe at a time."""
-    bits = (2 * len(table)).bit_length()
-    slots, empty = np.full(1 << bits, len(table)), len(table)
-    stored = np.append(table, 0)
-
-    def start(values: Array) -> Array:
-        mixed = values.view(np.uint64)
-        mixed = (mixed ^ (mixed >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15)
-        return (mixed >> np.uint64(64 - bits)).view(np.int64)
-
-    found = np.empty(len(table), np.int64)
-    pending, slot = np.arange(len(table)), start(table)
-    while len(pending):
-        is_free = slots[slot] == empty
-        np.minimum.at(slots, slot[is_free], pending[is_free])
-        found[pending] = owner = slots[slot]
-        is_lost = stored[owner] != table[pending]
-        pending, slot = pending[is_lost], (slot[is_lost] + 1) & (len(slots) - 1)
-    if keys is table:
-        return found
-    found = np.empty(len(keys), np.int64)
-    pending, slot = np.arange(len(keys)), start(keys)
-    while len(pending):
-        found[pending] = owner = slots[slot]
-        is_lost = (owner != empty) & (stored[owner] != keys[pending])
-        pending, slot = pending[is_lost], (slot[is_lost] + 1) & (len(slots) - 1)
-    found[found == empty] = -1
-    return found
-
-
 def _matchable(x: Any) -> Array:
+    if type(x) is np.ndarray:
+        return as_vector(x)
     if is_listlike(x):
         return string_array(item_strings(x))
     if callable(x):
@@ -123,31 +86,33 @@ def _matchable(x: Any) -> Array:
 def find(x: Any, table: Any) -> Integers:
     """For each element of ``x``, its first position in ``table`` from 0, or -1."""
     left, right = _matchable(x), _matchable(table)
-    if len(right) == 1 and is_plain(left) and type(table) in REAL_TYPES and table == table:
-        return np.asarray((left == table) - ONE)
     if left.dtype != right.dtype or left.dtype.kind == "M":
         kind: RType = "character" if "O" in left.dtype.kind + right.dtype.kind else "double"
         left, right = coerce(left, kind), coerce(right, kind)
-    return _first_positions(_keys(left), _keys(right))
+    return first_positions(_keys(left), _keys(right))
 
 
 @public("bits")
 def match(x: Any, table: Any, nomatch: VectorLike = NA, incomparables: VectorLike = None) -> Value:
     """For each element of ``x``, its first position in ``table`` from 1, or ``nomatch``."""
-    positions = find(x, table) + 1
+    positions = find(x, table)
+    positions += ONE
     if incomparables is not None and incomparables is not False:
         positions[find(x, incomparables) >= 0] = 0
-    if np.count_nonzero(positions) == len(positions):
+    if not any_true(unmatched := positions == _NONE):
         return result(positions)
     if nomatch != nomatch:
-        return result(with_na(positions, positions == 0))
-    return result(np.where(positions == 0, int(nomatch), positions))
+        return result(with_na(positions, unmatched))
+    positions[unmatched] = int(nomatch)
+    return result(positions)
 
 
 @public("bits", "%in%")
 def is_in(x: Any, table: Any) -> Value:
     """R's ``x %in% table``: whether each element is in the table. It is never NA."""
-    return result(find(x, table) >= 0)
+    if type(table) in REAL_TYPES and is_plain(x) and x.ndim == 1 and table == table:
+        return x == np.asarray(table)
+    return result(find(x, table) >= _NONE)
 
 
 @public("bits")
@@ -169,6 +134,8 @@ def _fingerprint(x: Any) -> Hashable:
 
 def _identities(x: Any, margin: int) -> Array:
     """One key for each element, row or column."""
+    if type(x) is np.ndarray and x.ndim == 1:
+        return _keys(as_vector(x))
     if x.ndim > 1 if isinstance(x, np.ndarray) else is_frame(x):
         if is_frame(x):
             columns: Sequence[Any] = parts(x)[0]
@@ -178,8 +145,8 @@ def _identities(x: Any, margin: int) -> Array:
         keys = np.zeros(x.shape[0 if is_frame(x) else int(margin) - 1], np.int64)
         for column in columns:
             own = _identities(column, 1)
-            keys = keys * len(keys) + _first_positions(own, own)
-            keys = _first_positions(keys, keys)
+            keys = keys * len(keys) + first_positions(own, own)
+            keys = first_positions(keys, keys)
         return keys
     if is_listlike(x):
         return string_array(map(_fingerprint, parts(x)[0]))
@@ -188,10 +155,8 @@ def _identities(x: Any, margin: int) -> Array:
 
 def _repeats(x: Any, from_last: bool = False, margin: int = 1) -> Array:
     keys = _identities(x, margin)
-    if len(keys) < _FEW and len(set(keys.tolist())) == len(keys):
-        return np.zeros(len(keys), np.bool_)
     keys = keys[::-1].copy() if from_last else keys
-    repeats: Array = _first_positions(keys, keys) != np.arange(len(keys))
+    repeats: Array = first_positions(keys, keys) != np.arange(len(keys))
     return repeats[::-1] if from_last else repeats
 
 
@@ -200,7 +165,8 @@ def duplicated(
     x: Any, incomparables: bool = False, fromLast: bool = False, MARGIN: int = 1
 ) -> Value:
     """Whether each element, or each row of a matrix or data frame, has occurred before."""
-    refuse(incomparables=incomparables is not False)
+    if incomparables is not False:
+        refuse(incomparables=True)
     is_matrix = isinstance(x, np.ndarray) and x.ndim > 1
     repeats, axis = _repeats(x, fromLast, MARGIN), int(MARGIN) - 1
     if not is_matrix:
@@ -212,15 +178,19 @@ def duplicated(
 @public("bits")
 def anyDuplicated(x: Any, incomparables: bool = False, fromLast: bool = False) -> Value:
     """The position of the first repeat, or 0 if there is none."""
-    refuse(incomparables=incomparables is not False)
-    repeats = np.flatnonzero(_repeats(x, fromLast))
-    return repeats[-1 if fromLast else 0] + 1 if len(repeats) else np.int64(0)
+    if incomparables is not False:
+        refuse(incomparables=True)
+    is_long = type(x) is np.ndarray and x.ndim == 1 and len(x) > _FEW
+    if is_long and not fromLast and (early := anyDuplicated(x[: len(x) // 16])):
+        return early
+    repeats = _repeats(x, fromLast).nonzero()[0]
+    return repeats[-1 if fromLast else 0] + 1 if len(repeats) else ZERO
 
 
 def _distinct(vector: Array) -> Array:
     if type(vector) is np.ndarray and (vector.dtype.kind == "O" or len(vector) < _FEW):
         first = dict.fromkeys(vector.tolist())
-        if vector.dtype.kind != "M" and all(key == key for key in first):
+        if vector.dtype.kind != "M" and all(map(operator.eq, first, first)):
             return np.fromiter(first, vector.dtype, len(first))
     return labelled(np.asarray(vector)[~_repeats(vector)], storage=storage_of(vector))
 
@@ -228,7 +198,8 @@ def _distinct(vector: Array) -> Array:
 @public("bits")
 def unique(x: Any, incomparables: bool = False, fromLast: bool = False, MARGIN: int = 1) -> Value:
     """The elements, or the rows of a matrix or data frame, without repeats, in order."""
-    refuse(incomparables=incomparables is not False)
+    if incomparables is not False:
+        refuse(incomparables=True)
     if x is None:
         return None
     is_matrix = isinstance(x, np.ndarray) and x.ndim > 1
@@ -268,7 +239,7 @@ def intersect(x: Any, y: Any) -> Value:
     if x is None or y is None:
         return None
     x, y = _as_sets(x, y)
-    common = unique(take(x, np.flatnonzero(find(x, y) >= 0)))
+    common = unique(take(x, (find(x, y) >= _NONE).nonzero()[0]))
     if isinstance(x, np.ndarray) and isinstance(y, np.ndarray):
         return (
             result(coerce(as_vector(common), common_type([x, y]))) if x.dtype != y.dtype else common
@@ -282,10 +253,10 @@ def setdiff(x: Any, y: Any) -> Value:
     if x is None:
         return None
     x, y = _as_sets(x, y)
-    return unique(take(x, np.flatnonzero(find(x, y) < 0)))
+    return unique(take(x, (find(x, y) < _NONE).nonzero()[0]))
 
 
 @public("bits")
 def setequal(x: Any, y: Any) -> bool:
     """Whether the two hold the same elements, order and repeats aside."""
-    return bool((find(x, y) >= 0).all() and (find(y, x) >= 0).all())
+    return all_true(find(x, y) >= _NONE) and all_true(find(y, x) >= _NONE)

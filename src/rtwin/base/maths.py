@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rtwin.base.elements import REAL_TYPES
-from rtwin.base.operands import elementwise, mapped
+from rtwin.base.operands import are_plain, elementwise, mapped
 from rtwin.base.rounding import round as r_round
 from rtwin.core import primitives
 from rtwin.core.arrays import Array, Doubles, labelled, storage_of
@@ -17,6 +17,7 @@ from rtwin.core.direct_entry import DirectEntry
 from rtwin.core.levels import public
 from rtwin.core.missing import has_nan
 from rtwin.core.options import OPTIONS
+from rtwin.core.threads import in_threads
 from rtwin.core.vectors import (
     DOUBLE,
     QUIET,
@@ -29,30 +30,45 @@ from rtwin.core.vectors import (
 )
 
 _ALSO_COMPLEX = ("exp", "log", "sin", "cos")
+_MANY = 100_000
 
 
 class MathLoop(DirectEntry):
-    """A loop over one of C's functions. Until it is compiled, `math` does the work, if it can."""
+    """A loop over one of C's functions. Until it is compiled, `math` does the work, if it can.
 
-    def __init__(self, loop: Callable[..., None], strict: Callable[..., float], signature: str):
-        super().__init__(loop, signature, cost=6e-8)
+    It returns how many NaNs it made of numbers.
+    """
+
+    def __init__(self, loop: Callable[..., int], strict: Callable[..., float], signature: str):
+        super().__init__(loop, signature, cost=6e-8, nogil=True)
         self.strict = strict
+
+    def fill(self, *columns: Doubles) -> int:
+        """`run`, on several cores if the vectors are long."""
+        if len(columns[0]) < _MANY:
+            return self.run(*columns)  # type: ignore[no-any-return]
+        loop = self.for_size(len(columns[0]))
+        return in_threads(loop, columns) if loop is self._compiled else loop(*columns)
 
     def of_pairs(self, x: Array, y: Array) -> Array:
         """The results for plain doubles of one shape, or where one side is a single number."""
+        if x.ndim == 1 and x.shape == y.shape:
+            self.fill(x, y, out := np.empty(len(x)))
+            return out
         shape = y.shape if x.size == 1 and (y.size != 1 or y.ndim > x.ndim) else x.shape
         out = np.empty(math.prod(shape))
-        self.run(*[v.ravel() if v.size == out.size else v.repeat(out.size) for v in (x, y)], out)
+        self.fill(*[v.ravel() if v.size == out.size else v.repeat(out.size) for v in (x, y)], out)
         return out.reshape(shape)
 
-    def interpreted(self, *arguments: Any) -> None:
+    def interpreted(self, *arguments: Any) -> Any:
         *inputs, out = arguments
         try:
             out[:] = np.fromiter(
                 map(self.strict, *[numbers.data for numbers in inputs]), DOUBLE, len(out)
             )
         except (ValueError, OverflowError):
-            super().interpreted(*arguments)
+            return super().interpreted(*arguments)
+        return 0
 
 
 def _numeric(values: Array) -> Array:
@@ -81,9 +97,13 @@ class _Function:
     def __init__(
         self, primitive: Callable[[float], float], strict: Callable[[float], float]
     ) -> None:
-        def loop(x: Doubles, out: Doubles) -> None:
+        def loop(x: Doubles, out: Doubles) -> int:
+            undefined = 0
             for i in range(len(x)):
                 out[i] = primitive(x[i])
+                if out[i] != out[i] and x[i] == x[i]:
+                    undefined += 1
+            return undefined
 
         self._strict = strict
         self.loop = MathLoop(loop, strict, "SD")
@@ -92,10 +112,10 @@ class _Function:
         numbers = _numeric(values)
         out = np.empty(numbers.size)
         if numbers.ndim == 1:
-            self.loop.run(numbers, out)
+            self.loop.fill(numbers, out)
             return out
         order: Any = "F" if numbers.flags.f_contiguous else "C"
-        self.loop.run(numbers.ravel(order), out)
+        self.loop.fill(numbers.ravel(order), out)
         return out.reshape(numbers.shape, order=order)
 
     def _checked(self, values: Array) -> Array:
@@ -109,6 +129,10 @@ class _Function:
                 return self._strict(x)
             except (ValueError, OverflowError):
                 pass
+        elif type(x) is np.ndarray and x.dtype is DOUBLE and x.ndim == 1 and 1 < len(x) < _MANY:
+            if self.loop.run(x, out := np.empty(len(x))):
+                warn("NaNs produced")
+            return out
         return _mathematics(self._checked, x)
 
 
@@ -120,6 +144,13 @@ def _mathematics(operation: Callable[[Array], Array], x: VectorLike) -> Value:
     if x is None:
         raise RError("non-numeric argument to mathematical function")
     return mapped(operation, x)
+
+
+def _exactly(operation: np.ufunc, x: VectorLike) -> Value:
+    """One of the functions that NumPy computes as C does."""
+    if type(x) is np.ndarray and x.dtype is DOUBLE and x.size > 1:
+        return operation(x)
+    return _mathematics(lambda values: operation(_numeric(values)), x)
 
 
 def _c_function(name: str) -> _Function:
@@ -145,7 +176,7 @@ _ASINH, _ACOSH, _ATANH = (
 @public("bits")
 def exp(x: VectorLike) -> Value:
     """The exponential function."""
-    return _EXP.apply(x)
+    return math.exp(x) if type(x) is float and x < 700.0 else _EXP.apply(x)
 
 
 @public("bits")
@@ -167,7 +198,7 @@ def _log_to_base(x: Array, base: Array) -> Array:
 def log(x: VectorLike, base: VectorLike = None) -> Value:
     """The logarithm, natural unless ``base`` is given. A negative gives NaN and a warning."""
     if base is None:
-        return _LOG.apply(x)
+        return math.log(x) if type(x) is float and x > 0.0 else _LOG.apply(x)
     if type(base) in REAL_TYPES and base in (2, 10):
         return _LOG2.apply(x) if base == 2 else _LOG10.apply(x)
     if is_frame(x):
@@ -270,7 +301,7 @@ def floor(x: VectorLike) -> Value:
     """The largest whole number that is not greater, as a double."""
     if type(x) in REAL_TYPES and math.isfinite(x):
         return math.copysign(math.floor(x), x)
-    return _mathematics(lambda values: np.floor(_numeric(values)), x)
+    return _exactly(np.floor, x)
 
 
 @public("bits")
@@ -278,7 +309,7 @@ def ceiling(x: VectorLike) -> Value:
     """The smallest whole number that is not less, as a double."""
     if type(x) in REAL_TYPES and math.isfinite(x):
         return math.copysign(math.ceil(x), x)
-    return _mathematics(lambda values: np.ceil(_numeric(values)), x)
+    return _exactly(np.ceil, x)
 
 
 @public("bits")
@@ -286,7 +317,7 @@ def trunc(x: VectorLike) -> Value:
     """The whole part, as a double."""
     if type(x) in REAL_TYPES and math.isfinite(x):
         return math.copysign(math.trunc(float(x)), x)
-    return _mathematics(lambda values: np.trunc(_numeric(values)), x)
+    return _exactly(np.trunc, x)
 
 
 def _square_roots(values: Array) -> Array:
@@ -298,18 +329,20 @@ def _square_roots(values: Array) -> Array:
 @public("bits")
 def sqrt(x: VectorLike) -> Value:
     """The square root. A negative number gives NaN and a warning."""
-    return math.sqrt(x) if type(x) in REAL_TYPES and x >= 0 else _mathematics(_square_roots, x)
+    if type(x) in REAL_TYPES and x >= 0.0:
+        return math.sqrt(x)
+    if type(x) is np.ndarray and x.dtype is DOUBLE and x.size > 1 and x.item(x.argmin()) >= 0.0:
+        return np.sqrt(x)
+    return _mathematics(_square_roots, x)
 
 
 @public("bits")
 def sign(x: VectorLike) -> Value:
     """-1, 0 or 1."""
-    return _mathematics(lambda values: np.sign(_numeric(values)), x)
+    return _exactly(np.sign, x)
 
 
 def _magnitudes(values: Array) -> Array:
-    if type(values) is np.ndarray and values.dtype is DOUBLE:
-        return np.asarray(np.abs(values))
     if values.dtype.kind in "bi":
         return np.abs(np.asarray(values, np.int64))
     sizes = np.abs(np.asarray(values) if values.dtype.kind == "c" else _numeric(values))
@@ -321,12 +354,15 @@ def abs(x: VectorLike) -> Value:
     """The absolute value."""
     if type(x) in REAL_TYPES:
         return builtins.abs(x if type(x) is np.int64 else float(x))
+    if type(x) is np.ndarray and x.dtype is DOUBLE and x.size > 1:
+        return np.abs(x)
     return _mathematics(_magnitudes, x)
 
 
-def _angle_loop(y: Doubles, x: Doubles, out: Doubles) -> None:
+def _angle_loop(y: Doubles, x: Doubles, out: Doubles) -> int:
     for i in range(len(out)):
         out[i] = math.atan2(y[i], x[i])
+    return 0
 
 
 _ANGLES = MathLoop(_angle_loop, math.atan2, "SSD")
@@ -343,10 +379,14 @@ def _angles(y: Array, x: Array) -> Array:
 @public("bits")
 def atan2(y: VectorLike, x: VectorLike) -> Value:
     """The angle, in radians, from the x axis to the point (x, y)."""
-    return elementwise(_angles, y, x, keep_class=True)
+    is_alike = type(y) is type(x) is np.ndarray and are_plain(y, x)
+    return _angles(y, x) if is_alike else elementwise(_angles, y, x, keep_class=True)
 
 
 def _part(name: str, x: VectorLike) -> Value:
+    if type(x) is np.ndarray and x.dtype.char in "dD" and x.size > 1:
+        return getattr(x, name).copy("K")
+
     def part(values: Array) -> Array:
         return np.array(getattr(values if values.dtype.kind == "c" else _numeric(values), name))
 
@@ -369,7 +409,7 @@ def Im(z: VectorLike) -> Value:
 def Mod(z: VectorLike) -> Value:
     """The modulus of a complex number."""
     sizes = abs(z)
-    return sizes if is_plain(sizes) and sizes.dtype is DOUBLE else Re(sizes)
+    return sizes if type(sizes) is np.ndarray and sizes.dtype is DOUBLE else Re(sizes)
 
 
 @public("bits")

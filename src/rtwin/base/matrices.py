@@ -50,6 +50,8 @@ def _is_rs_list(data: Any) -> bool:
 
 
 def _filled(cells: Array, size: int) -> Array:
+    if type(cells) is np.ndarray and len(cells) == size:
+        return cells.copy()
     return recycled(cells, size).copy() if len(cells) >= size else recycled(cells, size)
 
 
@@ -106,6 +108,8 @@ def array(data: VectorLike = NA, dim: VectorLike = None, dimnames: Any = None) -
     cells = _cells(data)
     shape = (len(cells),) if dim is None else as_shape(dim, "dim")
     values = reshaped(_filled(cells, math.prod(shape)), shape)
+    if dimnames is None:
+        return result(values)
     labels, titles = checked_dimnames(dimnames, shape)
     return result(labelled(values, labels, axis_names=titles, storage=storage_of(values)))
 
@@ -199,9 +203,9 @@ def aperm(a: VectorLike, perm: VectorLike = None) -> Value:
 
 def without_single_axes(values: Array) -> Array:
     """A view without the axes of extent 1, with the names that R keeps."""
-    kept = [axis for axis, extent in enumerate(values.shape) if extent != 1]
-    if len(kept) == values.ndim:
+    if 1 not in values.shape:
         return values
+    kept = [axis for axis, extent in enumerate(values.shape) if extent != 1]
     labels, titles = dimnames_of(values), getattr(values, "axis_names", None)
     flat = np.asarray(values).reshape([values.shape[axis] for axis in kept] or 1)
     if not kept:
@@ -282,23 +286,29 @@ def _matrix_shape(x: Any) -> tuple[int, ...]:
 @public("bits")
 def row(x: Any) -> Value:
     """A matrix of the same shape that holds each cell's row number."""
-    return np.indices(_matrix_shape(x))[0] + 1
+    rows, columns = _matrix_shape(x)
+    return np.arange(1, rows + 1)[np.newaxis].repeat(columns, 0).T
 
 
 @public("bits")
 def col(x: Any) -> Value:
     """A matrix of the same shape that holds each cell's column number."""
-    return np.indices(_matrix_shape(x))[1] + 1
+    rows, columns = _matrix_shape(x)
+    return np.arange(1, columns + 1).repeat(rows).reshape(columns, rows).T
+
+
+def _triangle(compare: np.ufunc, x: Any) -> Array:
+    rows, columns = shape_of(x) or two_dimensional(x).shape
+    return compare(np.arange(rows), np.arange(columns)[:, np.newaxis]).T  # type: ignore[no-any-return]
 
 
 @public("bits")
 def lower_tri(x: Any, diag: bool = False) -> Value:
     """A logical matrix that is true below the diagonal, and on it with ``diag``."""
-    rows, columns = shape_of(x) or two_dimensional(x).shape
-    return np.tri(rows, columns, 0 if diag else -1, np.bool_)
+    return _triangle(np.greater_equal if diag else np.greater, x)
 
 
 @public("bits")
 def upper_tri(x: Any, diag: bool = False) -> Value:
     """A logical matrix that is true above the diagonal, and on it with ``diag``."""
-    return ~lower_tri(x, not diag)
+    return _triangle(np.less_equal if diag else np.less, x)

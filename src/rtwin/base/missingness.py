@@ -19,7 +19,7 @@ from rtwin.base.operands import mapped
 from rtwin.core.arrays import Array
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
-from rtwin.core.missing import has_nan, missing, na_only
+from rtwin.core.missing import any_true, has_nan, missing, na_only
 from rtwin.core.vectors import (
     DOUBLE,
     Value,
@@ -78,7 +78,7 @@ def _where(test: Callable[[Array], Array], x: VectorLike) -> Value:
 
 def _nan_only(values: Array) -> Array:
     undefined: Array = np.isnan(values)
-    return undefined & ~na_only(values) if np.count_nonzero(undefined) else undefined
+    return undefined & ~na_only(values) if any_true(undefined) else undefined
 
 
 @public("bits")

@@ -38,7 +38,9 @@ def are_plain(x: Any, y: Any) -> bool:
     """Whether NumPy pairs them as R does: plain arrays of one shape, or one and a number."""
     if not is_plain(x):
         return type(x) in REAL_TYPES and is_plain(y)
-    return type(y) in REAL_TYPES or (is_plain(y) and x.shape == y.shape)
+    if type(y) is np.ndarray:
+        return x.shape == y.shape and (y.dtype is x.dtype or is_plain(y))
+    return type(y) in REAL_TYPES
 
 
 def elementwise(

@@ -3,7 +3,6 @@
 import itertools
 import os
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TextIO, TypeAlias
 
@@ -18,10 +17,10 @@ from rtwin.base.elements import (
     parts,
     strings_of,
 )
-from rtwin.core.arrays import string_array
+from rtwin.core.arrays import OBJECT, are_strings, string_array
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
-from rtwin.core.number_text import double_as_string, format_double
+from rtwin.core.number_text import double_as_string, format_double, format_each
 from rtwin.core.options import OPTIONS
 from rtwin.core.vectors import Value, VectorLike, as_vector, coerce, is_factor, result, typeof
 
@@ -38,8 +37,12 @@ def texts_of(value: Any) -> list[str]:
         return [str(value)]
     if type(value) is range:
         return list(map(str, value))
+    if type(value) is np.ndarray and value.dtype is OBJECT and value.ndim == 1:
+        texts: list[Any] = value.tolist()
+        if are_strings(texts):
+            return texts
     texts = item_strings(value) if is_listlike(value) else strings_of(value)
-    return [text if text == text else "NA" for text in texts]
+    return texts if are_strings(texts) else [text if text == text else "NA" for text in texts]
 
 
 @public("text")
@@ -105,16 +108,19 @@ def _words(value: Any, argument: int) -> list[str]:
         return [word[0] for word in words]
     vector = as_vector(factor_codes(value) if is_factor(value) else value)
     if typeof(vector) == "double":
-        return [format_double(number) for number in coerce(vector, "double").tolist()]
+        return format_each(np.asarray(coerce(vector, "double")), OPTIONS["digits"], format_double)
     return texts_of(vector)
 
 
-def _with_gaps(values: tuple[Any, ...]) -> Iterator[str | None]:
+def _with_gaps(values: tuple[Any, ...]) -> list[str | None]:
     """The words to write, and None for an empty vector, which still takes a separator."""
+    words: list[str | None] = []
     for argument, value in enumerate(values, 1):
-        words = [] if value is None else _words(value, argument)
-        if value is not None or argument == 1:
-            yield from words or (None,)
+        if value is not None:
+            words += _words(value, argument) or (None,)
+        elif argument == 1:
+            words.append(None)
+    return words
 
 
 def _filled(words: list[str], separators: list[str], width: float, labels: list[str]) -> str:
@@ -162,7 +168,7 @@ def cat(
     if type(sep) is not str and typeof(as_vector(sep)) != "character":
         raise RError("invalid 'sep' specification")
     separators = texts_of(sep) or [""]
-    words = list(_with_gaps((*values, *named.values())))
+    words = _with_gaps((*values, *named.values()))
     if fill is not False and fill <= 0:
         warn("non-positive 'fill' argument will be ignored")
     elif fill:
@@ -183,4 +189,4 @@ def writeLines(text: VectorLike, con: Destination = None, sep: str = "\n") -> No
     """Write each string on a line of its own, to the console or to the file ``con``."""
     if typeof(as_vector(text)) != "character" or is_factor(text):
         raise RError("can only write character objects")
-    write_text("".join([line + sep for line in texts_of(text)]), con)
+    write_text(sep.join([*texts_of(text), ""]), con)

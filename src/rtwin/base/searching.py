@@ -10,16 +10,29 @@ import numpy as np
 
 from rtwin.base.elements import is_listlike, new_list, parts, strings_of
 from rtwin.base.patterns import Pattern, compiled
-from rtwin.base.strings import as_strings, each_string, once_each
-from rtwin.core.arrays import Array, labelled, named, names_of, string_array
+from rtwin.base.string_maps import as_strings, each_string, per_string
+from rtwin.core.arrays import Array, RArray, labelled, named, names_of, storage_of, string_array
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
 from rtwin.core.lists import RList
 from rtwin.core.missing import NA
-from rtwin.core.vectors import DOUBLE, Value, VectorLike, as_array, as_vector, is_factor, result
+from rtwin.core.repeats import distinct_objects
+from rtwin.core.vectors import (
+    DOUBLE,
+    LOGICAL,
+    ONE,
+    Value,
+    VectorLike,
+    as_array,
+    as_vector,
+    is_factor,
+    result,
+)
 
 
 def _first(value: VectorLike, argument: str) -> Any:
+    if type(value) is str:
+        return value
     texts = strings_of(value)
     if not texts:
         raise RError(f"invalid '{argument}' argument")
@@ -42,8 +55,8 @@ def _texts(x: Any) -> list[Any]:
     return texts
 
 
-def _holds_match(search: Callable[[str], Any], texts: list[Any]) -> Array:
-    return np.array(once_each(lambda text: search(text) is not None, texts, False), np.bool_)
+def _holds_match(pattern: Pattern, strings: Array) -> Array:
+    return per_string(pattern.expression.search, strings, dtype=LOGICAL, na=False, is_costly=True)
 
 
 @public("bits")
@@ -51,8 +64,7 @@ def grepl(
     pattern: str, x: VectorLike, ignore_case: bool = False, perl: bool = False, fixed: bool = False
 ) -> Value:
     """Whether each string holds a match of the regular expression. NA does not."""
-    search = _pattern(pattern, ignore_case, perl, fixed).expression.search
-    return result(_holds_match(search, _texts(x)))
+    return result(_holds_match(_pattern(pattern, ignore_case, perl, fixed), as_strings(x)))
 
 
 @public("bits")
@@ -67,12 +79,14 @@ def grep(
     invert: bool = False,
 ) -> Value:
     """The positions, from 1, of the strings that hold a match; with ``value``, those strings."""
-    search, texts = _pattern(pattern, ignore_case, perl, fixed).expression.search, _texts(x)
-    found = np.flatnonzero(_holds_match(search, texts) != invert)
+    expression, strings = _pattern(pattern, ignore_case, perl, fixed), as_strings(x)
+    holds = _holds_match(expression, strings)
+    found = (~holds if invert else holds).nonzero()[0]
     if not value:
-        return result(found + 1)
+        return result(found + ONE)
     names = names_of(x)
-    return result(named(string_array(texts)[found], None if names is None else names[found]))
+    chosen = np.asarray(strings).ravel("F")[found]
+    return result(named(chosen, None if names is None else names[found]))
 
 
 @functools.lru_cache(maxsize=256)
@@ -99,6 +113,8 @@ def _replacer(replacement: str, *, fixed: bool, perl: bool) -> Callable[[re.Matc
     return replace
 
 
+_PAIR = np.dtype((DOUBLE, 2))
+_SPECIAL = frozenset(r".\|()[]{}^$*+?")
 _CASES: dict[str, Any] = {"U": str.upper, "L": str.lower, "E": str}
 
 
@@ -151,12 +167,12 @@ def gsub(
     return _substituted(expression, replacement, x, None, fixed=fixed, perl=perl)
 
 
-def _split(text: str, separator: Any, fixed: bool, perl: bool) -> list[Any]:
+def _pieces(text: str, separator: Any, fixed: bool, perl: bool) -> list[Any]:
     if separator != separator:
         return [text]
     if not separator:
         return list(text)
-    if fixed or separator == " " or re.escape(separator) == separator:
+    if fixed or _SPECIAL.isdisjoint(separator):
         pieces = text.split(separator)
         return pieces if pieces[-1] else pieces[:-1]
     # As ?strsplit says, each search starts afresh on what is left of the string.
@@ -167,39 +183,51 @@ def _split(text: str, separator: Any, fixed: bool, perl: bool) -> list[Any]:
     return [*pieces, text] if text else pieces
 
 
+def _split(text: str, separator: Any, fixed: bool, perl: bool) -> Value:
+    pieces = _pieces(text, separator, fixed, perl)
+    return pieces[0] if len(pieces) == 1 else string_array(pieces)
+
+
 @public("text")
 def strsplit(x: VectorLike, split: VectorLike, fixed: bool = False, perl: bool = False) -> Value:
     """A list with the pieces of each string between matches. "" splits into characters."""
     strings = as_vector(x)
     if strings.dtype.kind != "O" or is_factor(x):
         raise RError("non-character argument")
-    texts, separators = strings.tolist(), strings_of(split) or [""]
+    separators = strings_of(split) or [""]
     if len(separators) == 1:
-        pieces = once_each(lambda text: _split(text, separators[0], fixed, perl), texts, [NA])
+        pieces = per_string(_split, strings, separators[0], fixed, perl, is_costly=True).tolist()
+        items = [own.copy() if type(own) is np.ndarray else own for own in pieces]
     else:
-        pairs = zip(texts, itertools.cycle(separators))
-        pieces = [_split(text, own, fixed, perl) if text == text else [NA] for text, own in pairs]
+        pairs = zip(strings.tolist(), itertools.cycle(separators))
+        items = [_split(text, own, fixed, perl) if text == text else NA for text, own in pairs]
     names = names_of(strings)
-    items = [own[0] if len(own) == 1 else np.array(own, object) for own in pieces]
     return new_list(items, None if names is None else names.tolist())
 
 
-def _located(spans: list[tuple[float, float]], is_ascii: bool) -> Value:
-    starts, lengths = (
-        labelled(c, storage="integer") for c in np.array(spans, DOUBLE).reshape(-1, 2).T.copy()
-    )
-    attributes = {"match.length": result(lengths)}
-    attributes |= {"index.type": "chars", "useBytes": True} if is_ascii else {}
-    return labelled(
-        starts, storage="integer" if starts.dtype is DOUBLE else None, attributes=attributes
-    )
+def _located(starts: Array, lengths: Array, is_ascii: bool) -> Value:
+    located = starts.view(RArray)
+    located.storage = storage_of(starts)
+    located.attributes = {"match.length": lengths if located.storage else result(lengths)}
+    if is_ascii:
+        located.attributes |= {"index.type": "chars", "useBytes": True}
+    return located
 
 
-def _spans(expression: Pattern, text: Any, most: int | None) -> list[tuple[float, float]]:
-    if text != text:
-        return [(NA, NA)]
-    found = itertools.islice(expression.matches(text), most)
-    return [(own.start() + 1, own.end() - own.start()) for own in found] or [(-1, -1)]
+def _is_ascii(strings: Array) -> bool:
+    texts = distinct_objects(np.asarray(strings).ravel("F"))[0].tolist()
+    return "".join([text for text in texts if text == text]).isascii()
+
+
+def _first_span(text: str, expression: Pattern) -> tuple[int, int]:
+    found = expression.search(text)
+    return (found.start() + 1, len(found[0])) if found else (-1, -1)
+
+
+def _all_spans(text: str, expression: Pattern, is_ascii: bool) -> Value:
+    found = list(expression.matches(text))
+    starts = np.array([own.start() + 1 for own in found] or [-1])
+    return _located(starts, np.array([len(own[0]) for own in found] or [-1]), is_ascii)
 
 
 @public("bits")
@@ -211,9 +239,10 @@ def regexpr(
     fixed: bool = False,
 ) -> Value:
     """Where the first match starts in each string, or -1, with the attribute "match.length"."""
-    expression, texts = _pattern(pattern, ignore_case, perl, fixed), _texts(text)
-    is_ascii = all(t.isascii() for t in texts if t == t)
-    return _located(once_each(lambda t: _spans(expression, t, 1)[0], texts, (NA, NA)), is_ascii)
+    expression, strings = _pattern(pattern, ignore_case, perl, fixed), as_strings(text)
+    spans = per_string(_first_span, strings, expression, dtype=_PAIR, na=(NA, NA), is_costly=True)
+    starts, lengths = (labelled(column.copy(), storage="integer") for column in spans.T)
+    return _located(starts, lengths, _is_ascii(strings))
 
 
 @public("bits")
@@ -225,9 +254,13 @@ def gregexpr(
     fixed: bool = False,
 ) -> Value:
     """A list with the starts of all the matches in each string, as in `regexpr`."""
-    expression, texts = _pattern(pattern, ignore_case, perl, fixed), _texts(text)
-    is_ascii = all(t.isascii() for t in texts if t == t)
-    return RList(_located(_spans(expression, t, None), is_ascii and t == t) for t in texts)
+    expression, strings = _pattern(pattern, ignore_case, perl, fixed), as_strings(text)
+    absent = labelled(np.array([NA]), storage="integer")
+    unknown = _located(absent, absent.copy(), False)
+    found = per_string(
+        _all_spans, strings, expression, _is_ascii(strings), na=unknown, is_costly=True
+    )
+    return RList(map(RArray.copy, found.tolist()))
 
 
 def _matched(texts: Any, places: Any) -> Value:
@@ -235,7 +268,9 @@ def _matched(texts: Any, places: Any) -> Value:
     if lengths is None:
         raise RError("'m' must come from regexpr or gregexpr")
     spans = zip(texts, places.tolist(), as_array(lengths).tolist(), strict=False)
-    return result(string_array([t[int(at) - 1 : int(at + n) - 1] for t, at, n in spans if at > 0]))
+    if places.dtype is DOUBLE:  # Some text is NA.
+        spans = ((text, int(at), int(n)) for text, at, n in spans if at > 0)  # type: ignore[assignment]
+    return result(string_array([t[at - 1 : at + n - 1] for t, at, n in spans if at > 0]))
 
 
 @public("text")

@@ -21,6 +21,7 @@ from rtwin.core.vectors import (
     VectorLike,
     as_array,
     as_count,
+    as_counts,
     as_doubles,
     as_vector,
     coerce,
@@ -91,7 +92,9 @@ def _finite(value: VectorLike, argument: str) -> float:
 
 
 def _is_integer(value: VectorLike) -> bool:
-    return type(value) not in NUMBER_TYPES and typeof(as_vector(value)) in ("integer", "logical")
+    if value is None or type(value) in NUMBER_TYPES:
+        return False
+    return typeof(as_vector(value)) in ("integer", "logical")
 
 
 @public("bits")
@@ -126,7 +129,7 @@ def seq(
     if by is None:
         return colon(start, stop)
     values = _by_step(start, stop, _finite(by, "by"))
-    is_integer = all(v is not None and _is_integer(v) for v in (by, from_, to))
+    is_integer = _is_integer(by) and _is_integer(from_) and _is_integer(to)
     return result(values.astype(np.int64) if is_integer else values)
 
 
@@ -144,14 +147,15 @@ def _by_step(start: float, stop: float, step: float) -> Array:
     if abs(distance) / max(abs(start), abs(stop)) < 100 * sys.float_info.epsilon:
         return np.array([start])
     values = _stepped(start, step, int(steps + _BY_FUZZ) + 1)
-    values[-1] = (min if step > 0 else max)(values[-1], stop)
+    if values.item(-1) > stop if step > 0 else values.item(-1) < stop:
+        values[-1] = stop
     return values
 
 
 def _stepped(start: float, step: float, count: int) -> Array:
-    values = np.arange(count, dtype=DOUBLE)
-    values *= step
-    values += start
+    values = np.arange(float(count))
+    values *= np.asarray(step)
+    values += np.asarray(start)
     return values
 
 
@@ -173,7 +177,7 @@ def _of_length(from_: VectorLike, to: VectorLike, by: VectorLike, count: int) ->
     else:
         values = _stepped(_finite(to, "to"), -step, count)[::-1].copy()
     anchor = from_ if to is None else to
-    is_integer = all(v is not None and _is_integer(v) for v in (by, anchor))
+    is_integer = _is_integer(by) and _is_integer(anchor)
     return values.astype(np.int64) if is_integer else values
 
 
@@ -197,11 +201,11 @@ def _repeated(values: Array, times: VectorLike, wanted: int | None, each: int | 
             raise RError("invalid 'each' argument")
         return tiled(values, -(-wanted // len(values)))[:wanted] if wanted else values[:0].copy()
     if type(times) is not int:
-        counts = as_doubles(times, "invalid 'times' argument")
+        counts = as_counts(times, "times")
         if len(counts) != 1:
-            if len(counts) != len(values) or not (counts >= 0).all() or counts.sum() > MAX_LENGTH:
+            if len(counts) != len(values):
                 raise RError("invalid 'times' argument: give one count, or one for each element")
-            return values.repeat(counts.astype(np.int64))
+            return values.repeat(counts)
     times = as_count(times, "times")
     as_count(times * len(values), "times")
     return tiled(values, times)
@@ -240,6 +244,7 @@ def rep(
 @public("bits", "rep_len")
 def rep_len(x: Any, length_out: VectorLike) -> Value:
     """``x`` recycled to a length, without its names."""
-    if not (is_listlike(x) or is_factor(x)):
-        x = named(filling(x), None)
-    return rep(x, length_out=as_count(length_out, "length.out"))
+    count = as_count(length_out, "length.out")
+    if type(x) in NUMBER_TYPES and x == x:
+        return result(as_array(x).repeat(count))
+    return rep(x if is_listlike(x) or is_factor(x) else named(filling(x), None), length_out=count)

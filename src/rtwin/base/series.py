@@ -3,6 +3,7 @@
 import dataclasses
 import itertools
 import math
+import operator
 from typing import Any
 
 import numpy as np
@@ -20,13 +21,14 @@ from rtwin.core.arrays import named, names_of
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
 from rtwin.core.lists import RList
-from rtwin.core.missing import missing
+from rtwin.core.missing import any_true, has_nan, missing
 from rtwin.core.options import OPTIONS
 from rtwin.core.results import RResult
 from rtwin.core.time_series import ending_with
 from rtwin.core.vectors import (
     DOUBLE,
     MAX_INTEGER,
+    QUIET,
     Value,
     VectorLike,
     as_array,
@@ -52,8 +54,7 @@ def diff(x: VectorLike, lag: int = 1, differences: int = 1) -> Value:
         return at(x, 0)
     for _ in range(int(differences)):
         if type(values) is np.ndarray and values.dtype is DOUBLE:
-            with np.errstate(all="ignore"):
-                values = values[lag:] - values[:-lag]
+            values = QUIET.copy().run(operator.sub, values[lag:], values[:-lag])
         else:
             steps = as_array(subtract(values[lag:], values[:-lag]))
             values = (
@@ -130,9 +131,12 @@ def tabulate(bin: VectorLike, nbins: VectorLike = None) -> Value:
     numbers = as_vector(factor_codes(bin) if is_factor(bin) else bin)
     if typeof(numbers) not in ("integer", "double"):
         raise RError("'bin' must be numeric or a factor")
-    counted = np.asarray(numbers)[np.asarray(numbers) >= 1]
-    size = as_count(counted.max(initial=1) if nbins is None else nbins, "nbins")
-    if nbins is not None:
+    counted = np.asarray(numbers)
+    if len(counted) and not counted.item(counted.argmin()) >= 1:
+        counted = counted[counted >= 1]
+    largest = counted.item(counted.argmax()) if len(counted) else 1
+    size = as_count(largest if nbins is None else nbins, "nbins")
+    if largest >= size + 1:
         counted = counted[counted < size + 1]
     return result(np.bincount(counted.astype(np.int64, copy=False), minlength=size + 1)[1:])
 
@@ -147,15 +151,14 @@ def findInterval(
 ) -> Value:
     """For each element of ``x``, how many of the sorted breaks ``vec`` are at or below it."""
     points, breaks = as_doubles(x), as_doubles(vec)
-    if missing(breaks).any() or (breaks[1:] < breaks[:-1]).any():
+    if has_nan(breaks) or any_true(breaks[1:] < breaks[:-1]):
         raise RError("'vec' must be sorted non-decreasingly and not contain NAs")
     found = breaks.searchsorted(points, "left" if left_open else "right")
     if rightmost_closed and len(breaks):
         found[points == breaks[0 if left_open else -1]] = 1 if left_open else len(breaks) - 1
     if all_inside and len(breaks):
         found = np.where(found == 0, 1, np.minimum(found, len(breaks) - 1))
-    absent = missing(points)
-    return result(with_na(found, absent) if np.count_nonzero(absent) else found)
+    return result(with_na(found, missing(points)) if has_nan(points) else found)
 
 
 @public("bits")

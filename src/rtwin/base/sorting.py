@@ -21,9 +21,11 @@ from rtwin.core.arrays import (
 )
 from rtwin.core.conditions import RError, match_arg
 from rtwin.core.levels import public
-from rtwin.core.missing import NA, missing
+from rtwin.core.missing import NA, any_true, has_nan, missing
+from rtwin.core.repeats import distinct_objects, spread
 from rtwin.core.vectors import (
     DOUBLE,
+    ONE,
     Value,
     VectorLike,
     as_vector,
@@ -42,10 +44,11 @@ _MANY = 2000
 
 def string_ranks(strings: Array, key: Callable[[str], str] | None = sort_key) -> Doubles:
     """Numbers in the order of the strings, and NaN for NA."""
-    items = strings.tolist()
+    objects, which = distinct_objects(np.asarray(strings))
+    items = objects.tolist()
     distinct = sorted([text for text in set(items) if text == text], key=key)
     ranks = dict(zip(distinct, map(float, range(len(distinct))), strict=True))
-    return np.array(list(map(ranks.get, items)), DOUBLE)
+    return spread(np.array(list(map(ranks.get, items)), DOUBLE), which)
 
 
 def _numbers(x: VectorLike, method: str = "auto") -> Array:
@@ -105,7 +108,7 @@ def order(
     """
     method = match_arg(method, _METHODS, "method")
     numbers = [_numbers(key, method) for key in keys] or [np.empty(0)]
-    return result(_ordering(numbers, decreasing, na_last) + 1)
+    return result(_ordering(numbers, decreasing, na_last) + ONE)
 
 
 def _rearranged(x: Any, positions: Integers) -> Value:
@@ -166,10 +169,11 @@ def rev(x: Any) -> Value:
 def is_unsorted(x: VectorLike, na_rm: bool = False, strictly: bool = False) -> Value:
     """Whether some element is less than the one before it; NA if there is an NA."""
     keys = _numbers(x)
-    known = keys[keys == keys]
-    if len(known) < len(keys) > 1 and not na_rm:
-        return NA
-    return bool((known[1:] <= known[:-1] if strictly else known[1:] < known[:-1]).any())
+    if has_nan(keys):
+        if len(keys) > 1 and not na_rm:
+            return NA
+        keys = keys[keys == keys]
+    return any_true(keys[1:] <= keys[:-1] if strictly else keys[1:] < keys[:-1])
 
 
 def _ranks(keys: Array, ties: str) -> Array:

@@ -1,34 +1,35 @@
 """Measuring, cutting and changing strings."""
 
+import functools
 import itertools
 import math
 import operator
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
 from rtwin.base.deparsing import item_strings
-from rtwin.base.elements import is_listlike, one_string, parts, reshaped, strings_of
+from rtwin.base.elements import REAL_TYPES, is_listlike, one_string, parts, strings_of
 from rtwin.base.formatting import shaped_like
-from rtwin.base.pasting import paste0
 from rtwin.base.patterns import compiled
+from rtwin.base.string_maps import as_strings, each_string, per_string, shaped_as
 from rtwin.core.arrays import (
-    Array,
-    are_strings,
+    OBJECT,
     labelled,
     named,
     names_of,
     string_array,
-    with_attributes_of,
 )
 from rtwin.core.conditions import RError, match_arg
 from rtwin.core.levels import public
-from rtwin.core.missing import NA, missing
+from rtwin.core.missing import NA
 from rtwin.core.vectors import (
     DOUBLE,
+    INTEGER,
+    LOGICAL,
     Value,
     VectorLike,
     as_array,
@@ -41,29 +42,12 @@ from rtwin.core.vectors import (
 )
 from rtwin.printing.vectors import display_width
 
-
-def as_strings(x: Any) -> Array:
-    """A value as strings. Only one that was strings already keeps its shape and names."""
-    if is_listlike(x):
-        return string_array(item_strings(x))
-    values = as_array(x)
-    return (
-        values if values.dtype.kind == "O" else np.asarray(coerce(values, "character")).ravel("F")
-    )
-
-
-def once_each(change: Callable[[str], Any], texts: list[Any], na: Any = NA) -> list[Any]:
-    """The result for each text, and ``na`` for NA. Text that repeats is worked on once."""
-    results = {text: change(text) if text == text else na for text in set(texts)}
-    return list(map(results.__getitem__, texts))
-
-
-def each_string(change: Callable[[str], Any], x: Any) -> Value:
-    """Change each string, and leave NA as it is."""
-    if type(x) is str:
-        return change(x)
-    strings = as_strings(x)
-    return shaped_like(strings, once_each(change, strings.ravel("F").tolist()))
+_UNKNOWN = 2  # beside False and True
+_MEASURES: dict[str, Callable[[str], int]] = {
+    "chars": len,
+    "bytes": lambda text: len(text.encode()),
+    "width": display_width,
+}
 
 
 @public("bits")
@@ -72,21 +56,13 @@ def nchar(x: Any, type: str = "chars", keepNA: Any = NA) -> Value:
     if is_factor(x):
         raise RError("'nchar()' requires a character vector")
     unit = match_arg(type, ("chars", "bytes", "width"), "type")
-    measure = len if unit == "chars" else display_width if unit == "width" else _byte_count
     values = named(string_array(item_strings(x)), parts(x)[1]) if is_listlike(x) else as_array(x)
-    texts = coerce(values, "character").ravel("F").tolist()
-    if are_strings(texts):
-        counts, keepNA = np.fromiter(map(measure, texts), np.int64, len(texts)), False
-    else:
-        counts = np.array([measure(text) if text == text else 2 for text in texts], np.int64)
-    keeps_na = unit != "width" if keepNA != keepNA else keepNA
-    if keeps_na and 2 in counts:
-        counts = with_na(counts, missing(string_array(texts)))
-    return result(with_attributes_of(values, reshaped(counts, values.shape), keep_class=False))
-
-
-def _byte_count(text: str) -> int:
-    return len(text.encode())
+    strings = coerce(values, "character")
+    counts = per_string(_MEASURES[unit], strings, dtype=INTEGER, na=-1, is_costly=unit != "chars")
+    if len(counts) and counts.item(counts.argmin()) < 0:
+        keeps_na = unit != "width" if keepNA != keepNA else keepNA
+        counts = with_na(counts, counts < 0) if keeps_na else np.where(counts < 0, 2, counts)
+    return shaped_as(values, counts)
 
 
 @public("bits")
@@ -94,32 +70,40 @@ def nzchar(x: Any) -> Value:
     """Whether each string is not empty."""
     if is_factor(x):
         raise RError("'nzchar()' requires a character vector")
-    strings = as_strings(x)
-    return result(np.asarray(strings).ravel("F") != "")
+    return result(np.asarray(as_strings(x)).ravel("F").astype(LOGICAL))
 
 
-def _cut(texts: list[Any], start: VectorLike, stop: VectorLike) -> list[Any]:
+def _span(first: float, last: float) -> slice | None:
+    is_known = math.isfinite(first) and math.isfinite(last)
+    return slice(max(int(first), 1) - 1, max(int(last), 0)) if is_known else None
+
+
+def _one_span(start: VectorLike, stop: VectorLike) -> slice | None:
+    return _span(start, stop) if type(start) in REAL_TYPES and type(stop) in REAL_TYPES else None
+
+
+def _spans(start: VectorLike, stop: VectorLike, count: int) -> Iterator[slice | None]:
     starts, stops = as_doubles(start).tolist(), as_doubles(stop).tolist()
-    if texts and not (starts and stops):
+    if count and not (starts and stops):
         raise RError("invalid substring arguments")
-
-    def span(first: float, last: float) -> slice | None:
-        is_known = math.isfinite(first) and math.isfinite(last)
-        return slice(max(int(first), 1) - 1, max(int(last), 0)) if is_known else None
-
-    spans: Any = map(span, itertools.cycle(starts), itertools.cycle(stops))
-    if len(starts) == len(stops) == 1:
-        if (only := next(spans)) and are_strings(texts):
-            return list(map(operator.itemgetter(only), texts))
-        spans = itertools.repeat(only)
-    return [t[s] if s and t == t else NA for t, s in zip(texts, spans, strict=False)]
+    return map(_span, itertools.cycle(starts), itertools.cycle(stops))
 
 
 @public("text")
 def substr(x: VectorLike, start: VectorLike, stop: VectorLike) -> Value:
     """The characters from ``start`` to ``stop`` of each string, counted from 1 and inclusive."""
+    if only := _one_span(start, stop):
+        return each_string(operator.itemgetter(only), x, is_costly=False)
     strings = as_strings(x)
-    return shaped_like(strings, _cut(strings.ravel("F").tolist(), start, stop))
+    pairs = zip(strings.ravel("F").tolist(), _spans(start, stop, strings.size), strict=False)
+    return shaped_like(strings, [text[s] if s and text == text else NA for text, s in pairs])
+
+
+def _overwritten(text: Any, span: slice | None, new: Any) -> Any:
+    if span is None or text != text or new != new:
+        return NA
+    new = new[: len(text[span])]
+    return text[: span.start] + new + text[span.start + len(new) :]
 
 
 @public("text", "substr<-")
@@ -128,21 +112,18 @@ def set_substr(x: VectorLike, start: VectorLike, stop: VectorLike, value: Vector
     strings, texts = as_array(x), strings_of(value)
     if strings.dtype.kind != "O" or not texts:
         raise RError("replacing substrings needs strings, and a value that is not empty")
-    originals = strings.ravel("F").tolist()
-    heads, olds = _cut(originals, 1, as_doubles(start) - 1), _cut(originals, start, stop)
-
-    def changed(text: Any, head: Any, old: Any, new: Any) -> Any:
-        if old != old or new != new:
-            return NA
-        return head + new[: len(old)] + text[len(head) + min(len(old), len(new)) :]
-
-    written = map(changed, originals, heads, olds, itertools.cycle(texts))
+    if len(texts) == 1 and (only := _one_span(start, stop)):
+        return each_string(_overwritten, strings, only, texts[0])
+    spans = _spans(start, stop, strings.size)
+    written = map(_overwritten, strings.ravel("F").tolist(), spans, itertools.cycle(texts))
     return shaped_like(strings, list(written))
 
 
 @public("text")
 def substring(text: VectorLike, first: VectorLike, last: VectorLike = 1000000) -> Value:
     """`substr`, which also recycles the strings to the number of positions."""
+    if type(first) in REAL_TYPES and type(last) in REAL_TYPES:
+        return substr(text, first, last)
     strings, size = as_strings(text), max(as_array(first).size, as_array(last).size)
     return substr(
         np.resize(strings.ravel("F"), size) if 0 < strings.size < size else strings, first, last
@@ -175,6 +156,7 @@ def tolower(x: VectorLike) -> Value:
     return each_string(_LOWER, x)
 
 
+@functools.lru_cache(maxsize=64)
 def _expanded(characters: str) -> str:
     return re.sub(
         r"(.)-(.)", lambda m: "".join(map(chr, range(ord(m[1]), ord(m[2]) + 1))), characters
@@ -188,7 +170,7 @@ def chartr(old: str, new: str, x: VectorLike) -> Value:
     if len(sources) > len(targets):
         raise RError("'old' is longer than 'new'")
     table = str.maketrans(sources, targets[: len(sources)])
-    return each_string(lambda text: text.translate(table), x)
+    return each_string(str.translate, x, table)
 
 
 @public("text")
@@ -197,7 +179,7 @@ def trimws(x: VectorLike, which: str = "both", whitespace: str = "[ \t\r\n]") ->
     side = match_arg(which, ("both", "left", "right"), "which")
     if whitespace == "[ \t\r\n]":
         strip = {"both": str.strip, "left": str.lstrip, "right": str.rstrip}[side]
-        return each_string(lambda text: strip(text, " \t\r\n"), x)
+        return each_string(strip, x, " \t\r\n", is_costly=False)
     ends = [f"^{whitespace}+"] * (side != "right") + [f"{whitespace}+$"] * (side != "left")
     expression = compiled("|".join(ends), perl=True).expression
     return each_string(lambda text: expression.sub("", text), x)
@@ -206,19 +188,21 @@ def trimws(x: VectorLike, which: str = "both", whitespace: str = "[ \t\r\n]") ->
 def _paired(combine: Callable[[str, Any], Any], x: Any, y: Any) -> list[Any]:
     """A function of each string and its recycled partner; NA where either is NA."""
     left, right = as_array(x).ravel("F").tolist(), as_array(y).ravel("F").tolist()
-    if len(right) == 1 and right[0] == right[0]:
-        return once_each(lambda text: combine(text, right[0]), left)
     size = max(len(left), len(right)) if left and right else 0
     pairs = itertools.islice(zip(itertools.cycle(left), itertools.cycle(right)), size)
     return [combine(text, own) if text == text and own == own else NA for text, own in pairs]
 
 
 def _has_affix(test: Callable[[str, str], bool], x: VectorLike, affix: VectorLike) -> Value:
-    if is_factor(x) or any(as_array(value).dtype.kind != "O" for value in (x, affix)):
+    strings = as_array(x)
+    is_text = type(affix) is str or as_array(affix).dtype is OBJECT
+    if is_factor(x) or strings.dtype is not OBJECT or not is_text:
         raise RError("non-character object(s)")
-    if type(affix) is str and are_strings(texts := as_array(x).ravel("F").tolist()):
-        return result(np.fromiter(map(test, texts, itertools.repeat(affix)), np.bool_, len(texts)))
-    found = _paired(test, x, affix)
+    if type(affix) is str:
+        codes = per_string(test, strings, affix, dtype=np.int8, na=_UNKNOWN)
+        truths = codes.astype(LOGICAL)
+        return result(with_na(truths, codes == _UNKNOWN) if _UNKNOWN in codes.tobytes() else truths)
+    found = _paired(test, strings, affix)
     return result(labelled(np.array(found, DOUBLE), storage="logical"))
 
 
@@ -238,38 +222,46 @@ def endsWith(x: VectorLike, suffix: VectorLike) -> Value:
 def strrep(x: VectorLike, times: VectorLike) -> Value:
     """Each string repeated."""
     strings = as_strings(x)
-    texts = _paired(lambda text, count: text * as_count(count, "times"), strings, times)
-    return result(
-        named(string_array(texts), names_of(strings) if len(texts) == strings.size else None)
-    )
+    if type(times) in REAL_TYPES and times == times:
+        texts = per_string(str.__mul__, strings, as_count(times, "times"))
+    else:
+        texts = string_array(_paired(lambda text, n: text * as_count(n, "times"), strings, times))
+    return result(named(texts, names_of(strings) if len(texts) == strings.size else None))
 
 
 def _folder(path: str) -> str:
-    folder, slash, _ = os.path.expanduser(path).rstrip("/").rpartition("/")  # noqa: PTH111
+    whole = os.path.expanduser(path) if path[:1] == "~" else path  # noqa: PTH111
+    folder, slash, _ = whole.rstrip("/").rpartition("/")
     return folder.rstrip("/") or ("/" if slash or path.startswith("/") else "." * bool(path))
+
+
+def _last_part(path: str) -> str:
+    return path.rstrip("/").rpartition("/")[2]
 
 
 @public("text")
 def dirname(path: VectorLike) -> Value:
     """Each path without its last part."""
-    return each_string(_folder, named(as_strings(path), None))
+    return result(per_string(_folder, as_strings(path), is_costly=True))
 
 
 @public("text")
 def basename(path: VectorLike) -> Value:
     """The last part of each path."""
-    return each_string(
-        lambda text: text.rstrip("/").rpartition("/")[2], named(as_strings(path), None)
-    )
+    return result(per_string(_last_part, as_strings(path), is_costly=True))
+
+
+def _quoted(x: VectorLike, quotes: str) -> Value:
+    return result(per_string(str.join, as_strings(x), tuple(quotes), na="NA".join(quotes)))
 
 
 @public("text")
 def sQuote(x: VectorLike, q: bool = True) -> Value:
     """Each string between single quotes: curly ones, unless ``q`` is False."""
-    return paste0("‘" if q else "'", x, "’" if q else "'", recycle0=True)
+    return _quoted(x, "‘’" if q else "''")
 
 
 @public("text")
 def dQuote(x: VectorLike, q: bool = True) -> Value:
     """Each string between double quotes: curly ones, unless ``q`` is False."""
-    return paste0("“" if q else '"', x, "”" if q else '"', recycle0=True)
+    return _quoted(x, "“”" if q else '""')

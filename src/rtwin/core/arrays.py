@@ -207,7 +207,8 @@ def _selects_by_axis(keys: tuple[Any, ...]) -> bool:
 def string_array(strings: Iterable[Any]) -> Strings:
     """A character vector from ``str`` and NA elements."""
     if isinstance(strings, np.ndarray):
-        return np.asarray(strings, OBJECT)
+        is_ready = type(strings) is np.ndarray and strings.dtype is OBJECT
+        return strings if is_ready else np.asarray(strings, OBJECT)
     return np.fromiter(strings, OBJECT, len(strings) if type(strings) is list else -1)
 
 
@@ -229,7 +230,7 @@ def labelled(
     attributes: dict[str, Any] | None = None,
 ) -> Array:
     """A view of ``values`` with just these attributes; a plain ndarray if there are none."""
-    plain = np.asarray(values)
+    plain = values if type(values) is np.ndarray else np.asarray(values)
     labels = None if dimnames is None else _checked_labels(dimnames, plain.shape, axis_names)
     if storage is not None and not (plain.dtype.kind == "f" and has_nan(plain)):
         plain, storage = plain.astype(np.bool_ if storage == "logical" else np.int64), None
@@ -237,10 +238,10 @@ def labelled(
         return plain
     array = plain.view(RArray)
     array.dimnames = labels
-    array.axis_names = tuple(axis_names) if axis_names else None
-    array.r_class = r_class
-    array.storage = storage
-    array.attributes = attributes
+    if axis_names:
+        array.axis_names = tuple(axis_names)
+    if r_class or storage or attributes is not None:
+        array.r_class, array.storage, array.attributes = r_class, storage, attributes
     return array
 
 

@@ -90,6 +90,6 @@ def is_list(value: object) -> bool:
 def list_parts(value: Sequence[Any] | dict[str, Any]) -> tuple[Sequence[Any], list[str] | None]:
     """The items of a list, and their names if it has any."""
     if isinstance(value, dict):
-        return list(value.values()), [str(name) for name in value]
+        return list(value.values()), list(map(str, value))
     names = value.names if isinstance(value, RList) else None
     return value, names and (names + [""] * len(value))[: len(value)]

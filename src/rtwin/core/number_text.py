@@ -3,11 +3,12 @@
 import functools
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
+from rtwin.core.arrays import Doubles
 from rtwin.core.missing import NA, is_na_scalar
 from rtwin.core.options import OPTIONS
 
@@ -16,6 +17,8 @@ _HEXADECIMAL = r"[+-]?0x[\da-f]+\.?[\da-f]*(p[+-]?\d+)?"
 _FEW = 10
 _TABLED = 27
 _TEN = np.longdouble(10)
+_DECADES = np.array([float(f"1e{power}") for power in range(-3, 15)])
+_WIDE_DECADES = _TEN ** np.arange(19)
 _HAS_LONG_DOUBLE = np.finfo(np.longdouble).nmant > 52
 _MOST_SCALED_DIGITS = 15 if _HAS_LONG_DOUBLE else 0
 # Adding this and taking it away again rounds to a whole number.
@@ -126,6 +129,25 @@ def format_double(value: float, digits: int | None = None) -> str:
     if not math.isfinite(value):
         return non_finite_text(value)
     return format(value + 0.0, number_layout((value,), digits)[1])
+
+
+def format_each(values: Doubles, digits: int, one: Callable[[float], Any]) -> list[Any]:
+    """Each plain double on its own. ``one`` writes those that ``printf`` would not write as R."""
+    items = values.tolist()
+    if len(items) < _FEW or not 5 <= digits <= _MOST_SCALED_DIGITS or OPTIONS["scipen"] < 0:
+        return list(map(one, items))
+    texts = (f"%.{digits}g " * len(items) % tuple(items)).split()
+    with np.errstate(all="ignore"):
+        sizes = np.abs(values)
+        magnitudes = _DECADES[: digits + 3].searchsorted(sizes, "right")
+        scaled = _WIDE_DECADES.take(digits + 3 - magnitudes) * sizes
+        rests = (scaled - (scaled + _ROUNDER - _ROUNDER)).astype(np.float64)
+        # Notation is fixed, unless the number is tiny, huge or round, and there is no near tie.
+        is_alike = (magnitudes > 0) & (sizes < 0.9 * 10.0**digits) & (np.abs(rests) < 0.49)
+        is_alike &= (sizes < 9e4) | (np.rint(sizes) % 1e4 != 0)
+    for position in (~is_alike).nonzero()[0].tolist():
+        texts[position] = one(items[position])
+    return texts
 
 
 def double_as_string(value: float) -> str:

@@ -21,8 +21,10 @@ from rtwin.core.arrays import (
 )
 from rtwin.core.conditions import RError, warn
 from rtwin.core.lists import ListArray, RList
-from rtwin.core.missing import NA, is_na_scalar, missing
-from rtwin.core.number_text import double_as_string, parse_double
+from rtwin.core.missing import NA, all_true, is_na_scalar, missing
+from rtwin.core.number_text import double_as_string, format_each, parse_double
+from rtwin.core.options import OPTIONS
+from rtwin.core.repeats import distinct_objects, spread
 
 # Whatever R takes as a vector: a scalar, list, tuple, range, array, Series or Categorical.
 VectorLike: TypeAlias = Any
@@ -59,6 +61,7 @@ _DTYPE_OF_SCALAR: dict[type, np.dtype[Any]] = {
     np.bool_: LOGICAL,
     str: OBJECT,
 }
+_NEVER_FACTORS = frozenset({*_DTYPE_OF_SCALAR, np.ndarray, RArray})
 _TYPE_OF_KIND: dict[str, RType] = {
     "b": "logical",
     "i": "integer",
@@ -70,6 +73,8 @@ _TYPE_OF_KIND: dict[str, RType] = {
     "U": "character",
     "T": "character",
 }
+_FEW = 50
+_TRUTH_WORDS = string_array(["FALSE", "TRUE"])
 _LOGICAL_WORDS = dict.fromkeys(("T", "TRUE", "true", "True"), 1.0)
 _LOGICAL_WORDS |= dict.fromkeys(("F", "FALSE", "false", "False"), 0.0)
 
@@ -82,7 +87,10 @@ def is_frame(value: object) -> bool:
 
 def is_factor(value: object) -> bool:
     """Whether a value is a Categorical or a Series of one."""
-    return type(getattr(value, "dtype", None)).__name__ == "CategoricalDtype"
+    return (
+        type(value) not in _NEVER_FACTORS
+        and type(getattr(value, "dtype", None)).__name__ == "CategoricalDtype"
+    )
 
 
 def is_plain(value: Any) -> bool:
@@ -108,6 +116,8 @@ def as_array(value: VectorLike) -> Array:
     if isinstance(value, np.ndarray):
         dtype = value.dtype
         if (dtype is DOUBLE or dtype is INTEGER or dtype is LOGICAL) and value.ndim:
+            return value
+        if dtype is OBJECT and value.ndim == 1 and are_strings(distinct_objects(value)[0].tolist()):
             return value
         return _canonical(value)
     if type(value) in _DTYPE_OF_SCALAR:
@@ -137,7 +147,11 @@ def as_array(value: VectorLike) -> Array:
 
 def as_vector(value: VectorLike) -> Array:
     """A value as one dimension, read down the columns. A vector keeps its names."""
-    if type(value) is np.ndarray and value.dtype is DOUBLE and value.ndim == 1:
+    if (
+        type(value) is np.ndarray
+        and ((dtype := value.dtype) is DOUBLE or dtype is INTEGER)
+        and value.ndim == 1
+    ):
         return value
     values = as_array(value)
     if values.ndim == 1:
@@ -147,8 +161,13 @@ def as_vector(value: VectorLike) -> Array:
 
 def as_doubles(value: VectorLike, complaint: str = "non-numeric argument") -> Doubles:
     """A number, or numbers of any shape, as one plain and contiguous vector of doubles."""
-    if type(value) is np.ndarray and value.dtype is DOUBLE:
-        return value.ravel("F")
+    if type(value) is np.ndarray:
+        if value.dtype is DOUBLE:
+            return value.ravel("F")
+        if value.dtype is INTEGER:
+            return value.ravel("F").astype(DOUBLE)
+    elif type(value) is float or type(value) is int:
+        return as_array(value)
     values = as_array(value)
     if values.dtype.kind in "Oc":
         raise RError(f"{complaint}: found {'a factor' if is_factor(value) else typeof(values)}")
@@ -174,6 +193,17 @@ def as_count(value: VectorLike, argument: str) -> int:
     if not 0 <= value <= MAX_LENGTH:
         raise RError(f"invalid '{argument}' argument: {value} is not between 0 and {MAX_LENGTH}")
     return int(value)
+
+
+def as_counts(value: VectorLike, argument: str) -> Array:
+    """Numbers as a vector of counts, each as for `as_count`, and so is their sum."""
+    is_whole = type(value) is np.ndarray and value.dtype is INTEGER
+    numbers = value.ravel("F") if is_whole else as_doubles(value, f"invalid '{argument}' argument")
+    if len(numbers):
+        as_count(numbers.item(numbers.argmin()), argument)
+        if as_count(numbers.item(numbers.argmax()), argument) * len(numbers) > MAX_LENGTH:
+            as_count(numbers.sum(), argument)
+    return numbers.astype(INTEGER, copy=False)
 
 
 def result(values: Array) -> Value:
@@ -203,7 +233,7 @@ def tiled(values: Array, count: int) -> Array:
 def with_na(values: Array, absent: Array) -> Array:
     """A copy of the values that is NA where ``absent`` is true, and of the same type in R."""
     kind = typeof(values)
-    marked = np.array(values, dtype=DOUBLE if values.dtype.kind in "bi" else values.dtype)
+    marked = np.asarray(values).astype(DOUBLE if values.dtype.kind in "bi" else values.dtype)
     marked[absent] = np.datetime64("NaT") if values.dtype.kind == "M" else NA
     return labelled(marked, storage=kind if kind in ("logical", "integer") else None)
 
@@ -220,11 +250,11 @@ def common_type(arrays: Sequence[Array]) -> RType:
 
 def coerce(values: Array, kind: RType) -> Array:
     """The values converted as by R's ``as.integer`` and its kin, keeping shape and names."""
-    if typeof(values) == kind and values.dtype.kind != "M":
+    if (own := typeof(values)) == kind and values.dtype.kind != "M":
         return values
     plain = np.asarray(values)
     if kind == "character":
-        converted = _as_strings(plain.ravel(), typeof(values)).reshape(plain.shape)
+        converted = _as_strings(plain.ravel(), own).reshape(plain.shape)
     else:
         converted = _as_numbers(plain, kind)
     return with_attributes_of(values, converted)
@@ -233,18 +263,39 @@ def coerce(values: Array, kind: RType) -> Array:
 def _as_strings(values: Array, kind: RType) -> Array:
     if values.dtype.kind == "M":
         return string_array(NA if day == "NaT" else day for day in values.astype(str).tolist())
-    items = values.tolist()
+    if values.dtype.kind == "b":
+        return _TRUTH_WORDS.take(values)
     if values.dtype.kind == "i":
-        texts = {number: str(number) for number in set(items)}
-        return string_array(list(map(texts.__getitem__, items)))
+        return _integers_as_strings(values)
+    if kind == "double":
+        if len(values) > _FEW and _are_short_and_whole(values):
+            return _integers_as_strings(values.astype(INTEGER))
+        return string_array(format_each(values, 15, _double_or_na))
+    items = values.tolist()
     if kind == "logical":
         return string_array([NA if v != v else "TRUE" if v else "FALSE" for v in items])
     if kind == "integer":
         return string_array([NA if v != v else str(int(v)) for v in items])
-    if kind == "complex":
-        parts = [(v.real, "-" if v.imag < 0 else "+", abs(v.imag)) for v in items]
-        return string_array(f"{double_as_string(a)}{s}{double_as_string(b)}i" for a, s, b in parts)
-    return string_array([NA if v != v and is_na_scalar(v) else double_as_string(v) for v in items])
+    parts = [(v.real, "-" if v.imag < 0 else "+", abs(v.imag)) for v in items]
+    return string_array(f"{double_as_string(a)}{s}{double_as_string(b)}i" for a, s, b in parts)
+
+
+def _are_short_and_whole(values: Doubles) -> bool:
+    """Whether R writes them as it writes integers. It writes 100000 as 1e+05."""
+    are_short = OPTIONS["scipen"] >= 0 and largest_size(values) < 1e5
+    return are_short and all_true(values == values.round())
+
+
+def _double_or_na(value: float) -> Any:
+    return NA if value != value and is_na_scalar(value) else double_as_string(value)
+
+
+def _integers_as_strings(values: Array) -> Array:
+    if len(values) > _FEW:
+        lowest, highest = values.item(values.argmin()), values.item(values.argmax())
+        if 2 * (highest - lowest) < len(values):
+            return spread(string_array(map(str, range(lowest, highest + 1))), values - lowest)
+    return string_array([f"{number}" for number in values.tolist()])
 
 
 def _as_numbers(values: Array, kind: RType) -> Array:
@@ -259,7 +310,7 @@ def _as_numbers(values: Array, kind: RType) -> Array:
         values = values.real
     if values.dtype.kind != "f" or kind in ("double", "complex"):
         return values.astype(_DTYPES[kind], copy=False)
-    if _are_within_integers(values):
+    if largest_size(values) <= MAX_INTEGER:
         return values.astype(_DTYPES[kind])
     absent = np.isnan(values)
     if kind == "logical":
@@ -270,10 +321,11 @@ def _as_numbers(values: Array, kind: RType) -> Array:
     return labelled(np.where(absent | too_large, NA, np.trunc(values)), storage="integer")
 
 
-def _are_within_integers(values: Doubles) -> bool:
-    """False also for NA."""
-    sizes = np.abs(values)
-    return sizes.size == 0 or bool(sizes.item(sizes.argmax()) <= MAX_INTEGER)
+def largest_size(values: Doubles) -> float:
+    """The largest absolute value; NaN if there is an NA."""
+    if values.size == 0:
+        return 0.0
+    return max(values.item(values.argmax()), -values.item(values.argmin()))
 
 
 def _parsed(strings: list[Any], kind: RType) -> Doubles:
