@@ -1,6 +1,7 @@
 """R's ways to name a colour. The names and values in colour_names.txt are those of X11."""
 
 import functools
+import itertools
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -82,12 +83,12 @@ def as_colours(value: VectorLike) -> list[str]:
         return list(np.array(by_code, object)[factor.codes].tolist()) or [TRANSPARENT]
     values = codes_or_values(value)
     known = {item: _one_colour(item) for item in set(values) if item == item}
-    return [known.get(item, TRANSPARENT) for item in values] or [TRANSPARENT]
+    return list(map(known.get, values, itertools.repeat(TRANSPARENT))) or [TRANSPARENT]
 
 
 def _channels(col: VectorLike) -> Any:
     """One row a colour: red, green, blue and alpha from 0 to 255."""
-    packed = bytes.fromhex("".join([colour[1:] for colour in as_colours(col)]))
+    packed = bytes.fromhex("".join(as_colours(col)).replace("#", ""))
     return np.frombuffer(packed, np.uint8).reshape(-1, 4).astype(np.int64)
 
 
@@ -100,13 +101,17 @@ def hexadecimal(
         return np.array(("#" + code,), object)
     columns = [as_doubles(channel) for channel in channels]
     count = max(map(len, columns)) if all(map(len, columns)) else 0
-    levels = np.array([c if len(c) == count else recycled(c, count) for c in columns]).T
-    levels = np.trunc(levels) if top == 255 else levels / top
+    levels = np.empty((count, len(columns)))
+    for place, column in enumerate(columns):
+        levels[:, place] = column if len(column) in (1, count) else recycled(column, count)
+    levels = np.trunc(levels) if top == 255 else levels if top == 1 else levels / top
     limit = 255 if top == 255 else 1
-    valid = (levels >= 0) & (levels <= limit)
-    if not valid.all():
-        raise RError(f"{what} {levels[~valid][0]:g}, not in [0,{limit}]")
-    packed = (levels * (255 // limit) + 0.5).astype(np.uint8).tobytes()
+    if count and not 0 <= levels.item(levels.argmin()) <= levels.item(levels.argmax()) <= limit:
+        wrong = levels[~((levels >= 0) & (levels <= limit))][0]
+        raise RError(f"{what} {wrong:g}, not in [0,{limit}]")
+    levels *= 255 // limit
+    levels += 0.5
+    packed = levels.astype(np.uint8).tobytes()
     codes = "#" + packed.hex(" ", len(columns)).upper().replace(" ", " #")
     return string_array(codes.split() if packed else ())
 

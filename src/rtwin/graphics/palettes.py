@@ -25,8 +25,9 @@ _XYZ_TO_RGB = np.array(
         [0.055648, -0.204043, 1.057311],
     ]
 )
-# For red, green and blue in each sixth of the wheel: full (0), falling, rising or least (3).
-_SECTORS = np.array([[0, 1, 3, 3, 2, 0, 0], [2, 0, 0, 1, 3, 3, 2], [3, 3, 2, 0, 0, 1, 3]])
+# For red, green and blue in each sixth of the wheel: how faded it starts, and how that changes.
+_FADED = np.array([[0.0, 0, 1, 1, 1, 0, 0], [1, 0, 0, 0, 1, 1, 1], [1, 1, 1, 0, 0, 0, 1]])
+_FADING = np.array([[0.0, 1, 0, 0, -1, 0, 0], [-1, 0, 0, 1, 0, 0, -1], [0, 0, -1, 0, 0, 1, 0]])
 _WHITE_U, _WHITE_V = 0.1978398, 0.4683363
 # From dark to light: hues, chromas (first, greatest, last), luminances, and two exponents.
 _SEQUENTIAL = {
@@ -46,12 +47,13 @@ def _finished(channels: Any, alpha: VectorLike, rev: bool = False) -> Value:
 
 def _from_hsv(values: Doubles) -> Doubles:
     """Rows of hue, saturation and value as rows of red, green and blue."""
-    if not ((values >= 0) & (values <= 1)).all():
+    if values.size and not 0 <= values.item(values.argmin()) <= values.item(values.argmax()) <= 1:
         raise RError("invalid hsv color: each of h, s and v must be between 0 and 1")
     hue, saturation, value = values
     part, sector = np.modf(hue * 6)
-    shades = value * (1 - saturation * np.array([0 * part, part, 1 - part, 0 * part + 1]))
-    return np.asarray(shades[_SECTORS[:, sector.astype(np.int64)], np.arange(len(hue))])
+    sectors = sector.astype(np.int64)
+    fading = _FADED.take(sectors, 1) + _FADING.take(sectors, 1) * part
+    return np.asarray(value * (1 - saturation * fading))
 
 
 def _rows(*vectors: VectorLike) -> Doubles:
