@@ -1,17 +1,16 @@
 """R's own files: ``.rds`` for one value and ``.RData`` for several."""
 
 import gzip
+import importlib
 import os
-import warnings
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable
 from typing import Any
-
-import numpy as np
 
 from rtwin.core.conditions import RError
 from rtwin.core.exchange import serial
 from rtwin.core.exchange.from_python import from_python
-from rtwin.core.exchange.objects import DTYPES, NA_INTEGER, RObject, named_list, null
+from rtwin.core.exchange.parsing import parse
 from rtwin.core.exchange.to_python import to_python
 from rtwin.core.levels import public
 from rtwin.core.vectors import Value
@@ -19,62 +18,25 @@ from rtwin.frames.text_files import source_bytes, write_bytes
 
 Path = str | os.PathLike[str]
 
-# By the names that the rdata library gives R's types.
-_VECTORS = {"LGL": "logical", "INT": "integer", "REAL": "double", "CPLX": "complex", "RAW": "raw"}
-_NOT_DATA = {"CLO": "function", "BUILTIN": "function", "ENV": "environment", "LANG": "call"}
-_LATIN1 = 1 << 2
+_COMPRESSORS = {b"\x1f\x8b": "gzip", b"BZ": "bz2", b"\xfd7": "lzma"}
+_WORKSPACE = re.compile(rb"RD[ABX][23]\r?\n")
 
 
-def _parsed(file: Path) -> Any:
-    import rdata
-
+def _read(file: Path) -> tuple[Any, bool]:
+    """What a file holds, and whether that is a workspace."""
     content = source_bytes(file)
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return rdata.parser.parse_data(content).object
-    except Exception as error:
+        if compressor := _COMPRESSORS.get(content[:2]):
+            content = importlib.import_module(compressor).decompress(content)
+        if heading := _WORKSPACE.match(content):
+            variables = parse(content, heading.end(), "replace").fields()
+            return {name: to_python(value) for name, value in variables.items()}, True
+        return to_python(parse(content, 0, "replace")), False
+    except Exception as error:  # Damage can show at any step, and each has errors of its own.
         raise RError(
             f"cannot read '{file}': it is damaged, or not a file that R's saveRDS or save wrote "
             f"({type(error).__name__}: {error})"
         ) from error
-
-
-def _text(node: Any) -> str | None:
-    if node.value is None:
-        return None
-    return str(node.value.decode("latin-1" if node.info.gp & _LATIN1 else "utf-8", "replace"))
-
-
-def _pairs(node: Any) -> Iterator[tuple[str, RObject]]:
-    while node is not None and node.info.type.name == "LIST":
-        tag = node.tag and (node.tag.referenced_object or node.tag)
-        yield (tag and _text(tag.value)) or "", _converted(node.value[0])
-        node = node.value[1]
-
-
-def _converted(node: Any) -> RObject:
-    """What is not data, such as a function inside a saved model, is never evaluated."""
-    node = node.referenced_object or node
-    kind = node.info.type.name
-    if kind == "NILVALUE":
-        return null()
-    if kind == "LIST":
-        return named_list(dict(_pairs(node)))
-    if kind in _VECTORS:
-        values = np.array(node.value, DTYPES[_VECTORS[kind]])
-        if np.ma.is_masked(node.value):
-            values[node.value.mask] = NA_INTEGER
-        if kind == "REAL":
-            serial.quieten(values)
-        value = RObject(_VECTORS[kind], values)
-    elif kind == "STR":
-        value = RObject("character", list(map(_text, node.value)))
-    elif kind == "VEC":
-        value = RObject("list", list(map(_converted, node.value)))
-    else:
-        return RObject(_NOT_DATA.get(kind, kind.lower()), "")
-    value.attributes = dict(_pairs(node.attributes))
-    return serial.spelled_out(value)
 
 
 @public("bits")
@@ -84,19 +46,19 @@ def readRDS(file: Path) -> Value:
     Vectors, factors, dates, lists and frames come back whole; a fitted model is a dict of its
     fields.
     """
-    node = _parsed(file)
-    if node.info.type.name == "LIST" and node.tag is not None:
+    value, is_workspace = _read(file)
+    if is_workspace:
         raise RError(f"'{file}' holds named variables, as R's save writes them: read it with load")
-    return to_python(_converted(node))
+    return value
 
 
 @public("bits")
 def load(file: Path) -> dict[str, Any]:
     """The variables in an ``.RData`` or ``.rda`` file, as a dict under R's names."""
-    node = _parsed(file)
-    if node.info.type.name not in ("LIST", "NILVALUE"):
+    variables, is_workspace = _read(file)
+    if not is_workspace:
         raise RError(f"'{file}' holds one value, as saveRDS writes it: read it with readRDS")
-    return {name: to_python(value) for name, value in _pairs(node)}
+    return dict(variables)
 
 
 @public("bits")

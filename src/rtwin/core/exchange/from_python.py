@@ -91,6 +91,8 @@ def _vector_of(items: Sequence[Any]) -> RObject | None:
     kinds = set(map(type, items))
     if all(issubclass(kind, _NUMBERS) for kind in kinds):
         return _from_numbers(items, kinds)
+    if kinds == {str}:
+        return character(items)
     if all(isinstance(item, str) or _is_nan(item) for item in items):
         return character(str(item) if isinstance(item, str) else None for item in items)
     if kinds in ({datetime.date}, {datetime.datetime}):
@@ -210,9 +212,9 @@ def _from_pandas(value: Any) -> RObject | None:
     import pandas as pd
 
     if isinstance(value, pd.DataFrame):
-        columns = [_from_column(value.iloc[:, i]) for i in range(value.shape[1])]
+        columns = [_from_column(column) for _, column in value.items()]
         attributes = {
-            "names": character(map(str, value.columns)),
+            "names": character(map(str, value.columns.tolist())),
             "class": character(_CLASSES.get(value.attrs.get("r_class", ""), ["data.frame"])),
             "row.names": _from_index(value.index),
         }
@@ -233,20 +235,26 @@ def _from_index(index: Any) -> RObject:
     """The integer label i is R's row name i + 1."""
     if index.dtype.kind in "iu":
         return _whole_numbers("integer", index.to_numpy() + 1)
-    return character(map(str, index))
+    return character(map(str, index.tolist()))
 
 
 def _from_column(column: Any) -> RObject:
     """In pandas, whatever is missing is NA."""
-    kind, missing = column.dtype.kind, column.isna().to_numpy()
-    if column.dtype.name == "category":
-        codes = np.where(missing, NA_INTEGER, column.cat.codes.to_numpy(np.int64) + 1)
-        classes = ["ordered", "factor"] if column.cat.ordered else ["factor"]
-        levels = character(
-            None if _is_nan(level) else str(level) for level in column.cat.categories
+    dtype = column.dtype
+    kind = dtype.kind
+    if isinstance(dtype, np.dtype) and kind in "iub":
+        return _whole_numbers("logical" if kind == "b" else "integer", column.to_numpy())
+    if kind == "O" and dtype.name == "category":
+        codes = np.where(
+            column.array.codes < 0, NA_INTEGER, column.array.codes.astype(np.int64) + 1
         )
+        classes = ["ordered", "factor"] if dtype.ordered else ["factor"]
+        levels = character(None if _is_nan(level) else str(level) for level in dtype.categories)
         attributes = {"levels": levels, "class": character(classes)}
         return RObject("integer", integer(codes).data, attributes)
+    missing = np.asarray(column.array.isna())
+    if type(dtype).__name__ == "StringDtype":
+        return RObject("character", np.where(missing, np.array(None), column.array).tolist())
     if kind == "M":
         if column.dt.tz is not None:
             return _from_times(column.dt.tz_convert(None).to_numpy(), False, str(column.dt.tz))

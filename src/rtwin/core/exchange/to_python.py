@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rtwin.core.arrays import labelled
+from rtwin.core.arrays import are_strings, labelled, string_array
 from rtwin.core.exchange.objects import DATA_TYPES, NA_INTEGER, Opaque, RObject, doubles_of
 from rtwin.core.lists import list_array, make_list
 from rtwin.core.missing import NA
@@ -44,7 +44,9 @@ def _list_names(value: RObject) -> list[str] | None:
 def _elements(value: RObject) -> tuple[NDArray[Any], str | None]:
     """The flat array, and the type that it stands for if NA forces it to be double."""
     if value.type == "character":
-        return np.fromiter((NA if text is None else text for text in value.data), object), None
+        texts = value.data
+        filled = texts if are_strings(texts) else [NA if text is None else text for text in texts]
+        return string_array(filled), None
     if value.type == "list":
         return np.fromiter(map(to_python, value.data), object), None
     if value.type in ("double", "complex"):
@@ -73,11 +75,13 @@ def _array(value: RObject) -> Any:
 
 
 def _factor(value: RObject) -> Any:
-    import pandas as pd
+    from rtwin.core.pandas_values import make_factor
 
     levels = ["<NA>" if level is None else level for level in value.strings("levels") or ()]
     codes = np.where(value.data == NA_INTEGER, 0, value.data) - 1
-    return pd.Categorical.from_codes(codes, pd.Index(levels), ordered="ordered" in value.classes)
+    if len(codes) and not -1 <= codes.min() <= codes.max() < len(levels):
+        raise ValueError("a factor has codes for which it has no levels")
+    return make_factor(codes, levels, ordered="ordered" in value.classes)
 
 
 def _times(value: RObject) -> Any:
@@ -97,6 +101,8 @@ def _times(value: RObject) -> Any:
 def _frame(value: RObject) -> Any:
     import pandas as pd
 
+    from rtwin.core.pandas_values import make_frame
+
     rows = value.attributes["row.names"]
     index: Any
     if rows.type == "character":
@@ -105,25 +111,30 @@ def _frame(value: RObject) -> Any:
         index = pd.RangeIndex(len(rows))
     else:
         index = pd.Index(rows.data.astype(np.int64) - 1)
-    frame = pd.DataFrame(dict(enumerate(map(_column, value.data))), index=index)
-    frame.columns = pd.Index(value.strings("names") or [])
-    if "tbl_df" in value.classes:
-        frame.attrs["r_class"] = "tibble"
-    return frame
+    columns, names = list(map(_column, value.data)), value.strings("names") or []
+    if len(names) != len(columns) or any(len(column) != len(index) for column in columns):
+        raise ValueError("the columns of a data frame do not fit its names")
+    header = [NA if name is None else name for name in names]
+    return make_frame(header, columns, index, tibble="tbl_df" in value.classes)
 
 
 def _column(value: RObject) -> Any:
     import pandas as pd
 
-    if "factor" in value.classes:
+    from rtwin.core.pandas_values import as_column
+
+    classes = value.classes
+    if "factor" in classes:
         return _factor(value)
-    if "Date" in value.classes or "POSIXct" in value.classes:
-        return _times(value)
-    if "data.frame" in value.classes:
-        return _frame(value).to_dict("records")
-    if value.type == "character":
-        return pd.array(value.data, dtype=pd.StringDtype(na_value=np.nan))
+    if "Date" in classes:
+        return as_column(_times(value))
+    if "POSIXct" in classes:
+        return _times(value).array
+    if "data.frame" in classes:
+        return np.fromiter(_frame(value).to_dict("records"), object)
     flat, storage = _elements(value)
     if len(value.shape) > 1:  # A matrix as one column: each cell holds a row.
         return np.fromiter(flat.reshape(value.shape, order="F"), object)
+    if value.type == "character":
+        return as_column(flat)
     return pd.array(flat, dtype="boolean" if storage == "logical" else "Int64") if storage else flat
