@@ -2,6 +2,7 @@
 
 import itertools
 
+import numpy as np
 import pytest
 from support.both_sides import EVERYTHING, FACTORS, FRAMES, LISTS, NUMBERS, STRINGS, VECTORS
 
@@ -82,4 +83,31 @@ def test_pairs_of_numbers(both):
     for function, x, y in itertools.product(functions, NUMBERS, NUMBERS[1::2] + NUMBERS[-1:]):
         if not (function is r.matmul and x is NUMBERS[4]):
             both.call(function, x, y)
+    both.check()
+
+
+NAMED = [
+    r.c(a=0.5),
+    r.c(a=r.NA, b=-1.5, c=2),
+    r.setNames(np.array([2, 2**31 - 1, -4]), ["x", "y", "z"]),
+    r.c(p=True, q=False, s=True),
+    r.table(k=[3, 1, 1, 2]),
+    r.matrix([1.5, 2, 3, 4], 2, dimnames=(["a", "b"], None)),
+]
+
+
+def test_numbers_with_names(both):
+    plain = [2, np.int64(3), r.NA, np.array([1, 2**31 - 1, 3]), np.array([0.5, np.nan, 2])]
+    for x in NAMED:
+        for name in "sum mean max min cumsum which_max abs sqrt exp floor as_numeric".split():  # noqa: SIM905
+            both.call(getattr(r, name), x)
+        for name, y in itertools.product(("add", "multiply", "less", "equal"), NAMED + plain):
+            if y is not r.NA or name in ("less", "equal"):  # A lone NA has no type.
+                both.call(getattr(r, name), x, y)
+                both.call(getattr(r, name), y, x)
+        for index in (1, 2.9, 4, "b", "x", np.array([-1, -1.5])):
+            both.call(r.at, x, index)
+            both.call(r.element, x, index)
+        for target in plain[3:]:
+            both.call(r.assign_at, target, 2, value=r.at(x, 1))
     both.check()

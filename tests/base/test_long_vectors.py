@@ -72,7 +72,7 @@ def test_hashing(both, rng, kernel_form):  # noqa: F811
 
 
 def test_mathematics_in_threads(both, rng):
-    x = rng.normal(size=200_001)
+    x = rng.normal(size=400_001)
     both.call(r.sin, x)
     both.call(r.log, np.append(np.abs(x), -1))
     both.call(r.power, np.abs(x), x)

@@ -6,12 +6,13 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from rtwin.base.durations import is_timed, timed_arithmetic
 from rtwin.base.elements import NUMBER_TYPES, REAL_TYPES
 from rtwin.base.maths import MathLoop
-from rtwin.base.operands import are_plain, by_column, elementwise, frame_like
-from rtwin.core.arrays import Array, Doubles, labelled, storage_of
+from rtwin.base.operands import are_plain, by_column, elementwise, frame_like, named_pair
+from rtwin.core.arrays import Array, Doubles, labelled, storage_of, with_attributes_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
 from rtwin.core.lists import RList
@@ -28,6 +29,7 @@ from rtwin.core.vectors import (
     as_array,
     is_factor,
     is_frame,
+    is_plain,
     largest_size,
     result,
 )
@@ -49,6 +51,8 @@ class _Operator:
             if type(x) is type(y) and x.dtype is y.dtype is DOUBLE:
                 return QUIET.copy().run(self._on_doubles, x, y)
             return self._on_numbers(x, y)
+        if pair := named_pair(x, y):
+            return with_attributes_of(pair[0], self._on_numbers(*pair[1:]))
         if is_frame(x) or is_frame(y):
             return frame_like(x if is_frame(x) else y, by_column(self.apply, x, y))
         if is_factor(x) or is_factor(y):
@@ -74,6 +78,11 @@ class _Operator:
         return self._on_numbers(x, y)
 
     def _on_numbers(self, x: Any, y: Any) -> Array:
+        are_arrays = self._symbol in "+-" and type(x) is type(y) is ndarray
+        if are_arrays and x.dtype is y.dtype is INTEGER:
+            sums = self._on_doubles(x, y)
+            if largest_size(sums) <= MAX_INTEGER:
+                return sums
         left, right = np.asarray(x, DOUBLE), np.asarray(y, DOUBLE)
         values = QUIET.copy().run(self._on_doubles, left, right)
         if (left is x or not self._keeps_integers) or not (_is_whole(x) and _is_whole(y)):
@@ -199,7 +208,7 @@ def multiply(x: VectorLike, y: VectorLike) -> Value:
 @public("own")
 def negate(x: VectorLike) -> Value:
     """R's ``-x``, which also takes logicals."""
-    if type(x) is float or (type(x) is np.ndarray and x.dtype is DOUBLE and x.size > 1):
+    if type(x) is float or (type(x) is ndarray and x.dtype is DOUBLE and x.size > 1):
         return -x
     return multiply(x, ZERO - 1)
 
@@ -223,6 +232,8 @@ def power(x: VectorLike, y: VectorLike) -> Value:
                 return math.pow(x, y)
         except OverflowError:
             return math.inf
+    elif type(y) is int and y == 2 and is_plain(x) and x.dtype is DOUBLE:
+        return QUIET.copy().run(operator.mul, x, x)
     return _POWER(x, y)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Container, Sequence
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from rtwin.base.attributes import shape_of
 from rtwin.base.dispatch import frame_method
@@ -35,11 +36,20 @@ from rtwin.base.positions import (
     positions,
     single_position,
 )
-from rtwin.core.arrays import Array, Integers, RArray, dimnames_of, labelled, names_of, storage_of
+from rtwin.core.arrays import (
+    Array,
+    Integers,
+    RArray,
+    dimnames_of,
+    labelled,
+    names_of,
+    storage_of,
+    under_names,
+)
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
 from rtwin.core.lists import ListArray, RList
-from rtwin.core.missing import NA, is_na_scalar, missing
+from rtwin.core.missing import NA, has_nan, is_na_scalar, missing
 from rtwin.core.results import RResult
 from rtwin.core.vectors import (
     DOUBLE,
@@ -68,7 +78,7 @@ _FITTING: dict[Any, Container[type]] = {
 }
 
 
-class _Room(np.ndarray[Any, Any]):
+class _Room(ndarray[Any, Any]):
     """Memory that goes on past the end of the one vector that lives in it."""
 
     tenant: weakref.ref[Array]
@@ -80,7 +90,7 @@ def _lengthened(x: Array) -> Array:
     if not (type(room) is _Room and room.tenant() is x and len(room) > size):
         room = _Room(2 * size + 1, x.dtype)
         room[:size] = x
-    longer = room.view(np.ndarray)[: size + 1]
+    longer = room.view(ndarray)[: size + 1]
     room.tenant = weakref.ref(longer)
     return longer
 
@@ -89,7 +99,7 @@ def _one_index_in_place(x: Array, i: Any, value: Any) -> Array | None:
     is_scalar = type(value) in _FITTING.get(x.dtype, ())
     if type(i) is range:
         i = np.arange(i.start, i.stop, i.step)
-    if type(i) is np.ndarray:
+    if type(i) is ndarray:
         if is_scalar and i.dtype.kind == "b" and i.shape == x.shape:
             np.asarray(x)[i] = value
             return x
@@ -98,12 +108,7 @@ def _one_index_in_place(x: Array, i: Any, value: Any) -> Array | None:
             return x
     elif is_scalar and x.ndim == 1:
         position = single_position(i, len(x), names_of(x))
-        if (
-            position is None
-            and type(x) is np.ndarray
-            and type(i) in INDEX_TYPES
-            and i == len(x) + 1
-        ):
+        if position is None and type(x) is ndarray and type(i) in INDEX_TYPES and i == len(x) + 1:
             x, position = _lengthened(x), len(x)
         if position is not None:
             np.asarray(x)[position] = value
@@ -112,7 +117,7 @@ def _one_index_in_place(x: Array, i: Any, value: Any) -> Array | None:
 
 
 def _fits(value: Any, x: Array, shape: tuple[int, ...]) -> bool:
-    is_alike = isinstance(value, np.ndarray) and value.dtype is x.dtype and not storage_of(value)
+    is_alike = isinstance(value, ndarray) and value.dtype is x.dtype and not storage_of(value)
     return is_alike and value.shape == shape and (x.dtype.kind != "O" or as_array(value) is value)
 
 
@@ -141,7 +146,7 @@ def _among_na(x: RArray, indices: tuple[Any, ...], value: Any) -> Array | None:
     """`_in_place` for integers or logicals with NA, such as ``rep(NA, n)`` while it is filled."""
     if type(value) in _REALS:
         kind = "logical" if is_na_scalar(value) else _SCALAR_KINDS.get(type(value), "double")
-    elif isinstance(value, np.ndarray) and value.dtype.kind in "bif" and value.size > 1:
+    elif isinstance(value, ndarray) and value.dtype.kind in "bif" and value.size > 1:
         kind, value = typeof(value), np.asarray(value, DOUBLE)
     else:
         return None
@@ -161,6 +166,21 @@ def _among_na(x: RArray, indices: tuple[Any, ...], value: Any) -> Array | None:
     )
 
 
+def _set_cell(x: Array, indices: tuple[Any, ...], value: float) -> bool:
+    """Whether the indices are those of one cell of a plain vector or matrix, which is then set."""
+    if len(indices) == 1:
+        (i,) = indices
+        if type(i) is int and x.ndim == 1 and 1 <= i <= len(x) > 1:
+            x[i - 1] = value
+            return True
+    elif len(indices) == x.ndim == 2:
+        (i, j), (rows, columns) = indices, x.shape
+        if type(i) is type(j) is int and 1 <= i <= rows and 1 <= j <= columns:
+            x[i - 1, j - 1] = value
+            return True
+    return False
+
+
 @public("bits", "[<-")
 def assign_at(x: Any, *indices: Any, value: Any, in_place: bool = False) -> Value:
     """R's ``x[i] <- value``, as ``x = r.assign_at(x, i, value=value)``; indices are `at`'s.
@@ -168,22 +188,17 @@ def assign_at(x: Any, *indices: Any, value: Any, in_place: bool = False) -> Valu
     The result has the wider of the two types, and a vector grows as needed. It is a copy, unless
     ``in_place`` promises that nothing else refers to ``x``: that keeps a loop over it linear.
     """
-    if in_place and type(x) is np.ndarray and type(value) is float and len(indices) == 1:
-        (i,) = indices
-        if (
-            type(i) is int
-            and x.dtype is DOUBLE
-            and x.ndim == 1
-            and 1 < i <= len(x)
-            and x.flags.writeable
-        ):
-            x[i - 1] = value
-            return x
+    if type(value) is RArray and isinstance(x, ndarray) and value.shape == (1,):
+        bare = under_names(value)
+        value = value if bare is None or has_nan(bare) else result(bare)
+    is_ready = in_place and type(x) is ndarray and type(value) in NUMBER_TYPES
+    if is_ready and x.dtype is DOUBLE and x.flags.writeable and _set_cell(x, indices, value):
+        return x
     if type(x) is RArray and x.storage:
         x, in_place = x if in_place and x.flags.writeable else x.copy("K"), True
         if (changed := _among_na(x, indices, value)) is not None:
             return result(changed)
-    elif type(x) is np.ndarray or type(x) is RArray:
+    elif type(x) is ndarray or type(x) is RArray:
         if x.size > 1 and (x.dtype is DOUBLE or type(value) is not float):
             x = x if in_place and x.flags.writeable else x.copy("K")
             if (changed := _in_place(x, indices, value)) is not None:
@@ -265,7 +280,7 @@ def _into_array(
 
 
 def _grown_size(index: Any, chosen: Integers, size: int) -> int:
-    if isinstance(index, np.ndarray | list | tuple) and typeof(as_array(index)) == "logical":
+    if isinstance(index, ndarray | list | tuple) and typeof(as_array(index)) == "logical":
         size = max(size, np.size(index))
     return as_count(max(size, int(chosen.max(initial=-1)) + 1), "subscript")
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from rtwin.base.elements import (
     NA_NAME,
@@ -57,7 +58,7 @@ from rtwin.core.vectors import (
 @public("bits")
 def length(x: Any) -> np.int64:
     """The number of elements: of cells in a matrix, of columns in a data frame, 1 for a string."""
-    if isinstance(x, np.ndarray):
+    if isinstance(x, ndarray):
         return ZERO + x.size
     if type(x) in SCALAR_TYPES or isinstance(x, np.generic | complex) or is_function(x):
         return ZERO + 1
@@ -73,7 +74,7 @@ def lengths(x: Any, use_names: bool = True) -> Value:
     """The length of each item of a list."""
     items, labels = parts(x)
     counts = np.fromiter(map(length, items), INTEGER, len(items))
-    if isinstance(x, np.ndarray) and x.ndim > 1:
+    if isinstance(x, ndarray) and x.ndim > 1:
         return with_attributes_of(x if use_names else None, counts.reshape(x.shape))
     if isinstance(x, ListArray):
         return shaped_as_list(x if use_names else unname(x), counts)
@@ -84,7 +85,7 @@ def lengths(x: Any, use_names: bool = True) -> Value:
 def set_length(x: Any, value: VectorLike) -> Value:
     """``x`` cut to a length, or padded with NA."""
     count = as_count(value, "value")
-    if type(x) is np.ndarray and x.dtype is DOUBLE and x.ndim == 1:
+    if type(x) is ndarray and x.dtype is DOUBLE and x.ndim == 1:
         cells = np.empty(count)
         cells[: len(x)], cells[len(x) :] = x[:count], NA
         return result(cells)
@@ -101,13 +102,13 @@ def _as_result(labels: Sequence[Any] | Strings | None) -> Value:
         return None
     if len(labels) == 1:
         return labels[0]
-    return labels.copy() if type(labels) is np.ndarray else string_array(labels)
+    return labels.copy() if type(labels) is ndarray else string_array(labels)
 
 
 @public("bits")
 def names(x: Any) -> Value:
     """The names of a vector or list, or of a data frame's columns; None if there are none."""
-    if isinstance(x, np.ndarray):
+    if isinstance(x, ndarray):
         return _as_result(names_of(x))
     if is_frame(x):
         return _as_result([str(name) for name in x.columns])
@@ -121,7 +122,7 @@ def relabelled(
     values: Array, dimnames: Sequence[Any] | None, axis_names: Sequence[str] | None = None
 ) -> Array:
     """A copy of an array with other dimnames, and the rest of its attributes."""
-    if type(values) is np.ndarray:
+    if type(values) is ndarray:
         return labelled(values.copy("K"), dimnames, axis_names)
     return labelled(
         np.array(values),
@@ -152,7 +153,7 @@ def set_names(x: Any, value: VectorLike) -> Value:
                 f"'names' attribute [{len(labels)}] must be the same length as the vector [{size}]"
             )
         labels = string_array([*labels, *[NA] * (size - len(labels))])
-    if type(x) is np.ndarray and x.ndim == 1:
+    if type(x) is ndarray and x.ndim == 1:
         return result(named(as_array(x).copy(), labels))
     if is_frame(x):
         if labels is None:
@@ -188,7 +189,7 @@ def unname(obj: Any) -> Value:
 
 def shape_of(x: Any) -> tuple[int, ...] | None:
     """R's ``dim`` as a tuple. A one-way table has one; another vector has none."""
-    if type(x) is np.ndarray:
+    if type(x) is ndarray:
         return x.shape if x.ndim > 1 else None
     shape: tuple[int, ...] = getattr(x, "shape", ())
     return shape if len(shape) > 1 or getattr(x, "r_class", None) == "table" else None
@@ -255,7 +256,7 @@ def set_dim(x: VectorLike, value: VectorLike) -> Value:
 
 
 def _axis_labels(x: Any) -> Sequence[Any]:
-    if isinstance(x, np.ndarray):
+    if isinstance(x, ndarray):
         return dimnames_of(x) if x.ndim > 1 or shape_of(x) else ()
     if is_frame(x):
         from rtwin.core.pandas_values import row_names
@@ -324,7 +325,7 @@ def set_dimnames(x: Any, value: Any) -> Value:
     """A copy with these names along its axes: a list with one item, or None, for each axis."""
     if isinstance(x, ListArray):
         return rearranged(set_dimnames, x, value)
-    if not (isinstance(x, np.ndarray) or is_frame(x)):
+    if not (isinstance(x, ndarray) or is_frame(x)):
         raise RError("'dimnames' applied to non-array")
     labels, titles = checked_dimnames(value, x.shape)
     if is_frame(x):

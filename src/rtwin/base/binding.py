@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from rtwin.base.dispatch import frame_method
 from rtwin.base.elements import (
@@ -22,6 +23,7 @@ from rtwin.core.levels import public
 from rtwin.core.time_series import is_series, over, shared_period, timed
 from rtwin.core.vectors import (
     DOUBLE,
+    INTEGER,
     Value,
     as_array,
     as_vector,
@@ -104,26 +106,31 @@ def _bound(items: list[Any], tags: list[str], along: int) -> Value:
     return labelled(values, _labels(blocks, tags, breadth, along), storage=storage_of(values))
 
 
-def _of_doubles(given: tuple[Any, ...], tags: list[str] | None, along: int) -> Array | None:
-    """The matrix of numbers and of plain doubles that fit one another; otherwise None."""
+def _of_numbers(given: tuple[Any, ...], tags: list[str] | None, along: int) -> Array | None:
+    """The matrix of numbers and of plain arrays of them that fit one another; otherwise None."""
     breadth, count, has_matrix = None, 0, False
+    dtype: Any = INTEGER
     for value in given:
-        if type(value) is np.ndarray and value.dtype is DOUBLE and 0 < value.ndim <= 2:
+        if type(value) is ndarray and 0 < value.ndim <= 2:
+            if value.dtype is DOUBLE:
+                dtype = DOUBLE
+            elif value.dtype is not INTEGER:
+                return None
             is_matrix = value.ndim == 2
             own = value.shape[1 - along] if is_matrix else len(value)
             if own != breadth and (breadth is not None or not own):
                 return None
             breadth, has_matrix = own, has_matrix or is_matrix
             count += value.shape[along] if is_matrix else 1
-        elif type(value) in NUMBER_TYPES:
-            count += 1
+        elif type(value) in NUMBER_TYPES and value == value:
+            count, dtype = count + 1, DOUBLE
         else:
             return None
     if breadth is None or (tags and has_matrix):
         return None
-    rows, start = np.empty((count, breadth)), 0
+    rows, start = np.empty((count, breadth), dtype), 0
     for value in given:
-        if has_matrix and type(value) is np.ndarray and value.ndim == 2:
+        if has_matrix and type(value) is ndarray and value.ndim == 2:
             rows[start : start + value.shape[along]] = value.T if along else value
             start += value.shape[along]
         else:
@@ -138,7 +145,7 @@ def _bind(name: str, values: tuple[Any, ...], named: dict[str, Any], deparse_lev
         refuse(deparse_level=True)
     along, given = int(name == "cbind"), (*values, *named.values())
     keywords = [*[""] * len(values), *named] if named else None
-    if (cells := _of_doubles(given, keywords, along)) is not None:
+    if (cells := _of_numbers(given, keywords, along)) is not None:
         return cells
     items, tags = dots(values, named)
     if not any(map(is_frame, items)):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from rtwin.base.durations import summarised, units_of
 from rtwin.base.elements import (
@@ -38,6 +39,8 @@ from rtwin.core.vectors import (
     is_factor,
     result,
 )
+
+_BARE_TYPES = SCALAR_TYPES | {ndarray}
 
 
 @functools.lru_cache(maxsize=256)
@@ -74,7 +77,7 @@ def c(*values: VectorLike, recursive: bool = False, use_names: bool = True, **na
             return vector if len(vector) != 1 else result(vector)
     elif not values and use_names:
         vector = from_scalars(tuple(names.values()))
-        if type(vector) is np.ndarray:
+        if type(vector) is ndarray:
             with_names = vector.view(RArray)
             with_names.dimnames = _shared_dimnames(tuple(names))
             return with_names
@@ -85,18 +88,23 @@ def c(*values: VectorLike, recursive: bool = False, use_names: bool = True, **na
 
 
 def _from_bare(values: Sequence[Any]) -> Array | None:
-    """The vector of some scalars, or of numbers and plain vectors of doubles; otherwise None."""
+    """The vector of some scalars and of arrays without attributes; None if there is any other."""
     has_arrays = False
     for value in values:
         if type(value) in NUMBER_TYPES:
             continue
-        if type(value) is np.ndarray and value.dtype is DOUBLE and value.ndim == 1:
-            has_arrays = True
-        elif type(value) is not np.int64 or not has_arrays:
-            return from_scalars(values)
-    if has_arrays:
-        return np.concatenate([v if type(v) is np.ndarray else (v,) for v in values])
-    return np.array(values, DOUBLE) if values[0] == values[0] else from_scalars(values)
+        if not (type(value) is ndarray and value.dtype is DOUBLE and value.ndim == 1):
+            break
+        has_arrays = True
+    else:
+        if has_arrays:
+            return np.concatenate([v if type(v) is ndarray else (v,) for v in values])
+        if values[0] == values[0]:
+            return np.array(values, DOUBLE)
+    kinds = set(map(type, values))
+    if ndarray in kinds and kinds <= _BARE_TYPES:
+        return concatenated(list(map(as_vector, values)))
+    return from_scalars(values)
 
 
 @public("bits")
@@ -120,7 +128,7 @@ def combine(
     vector = from_scalars(items) if len(items) else None
     if vector is not None:
         return result(named(vector, tags) if tags else vector)
-    if not tags and set(map(type, items)) == {np.ndarray}:
+    if not tags and set(map(type, items)) == {ndarray}:
         return result(concatenated(list(map(as_vector, items))))
     if len(items) and hasattr(type(items[0]), "r_combine"):  # a class with its own method for `c`
         return items[0].r_combine(items[1:])
@@ -146,7 +154,10 @@ def combine(
 def concatenated(vectors: Sequence[Array]) -> Array:
     """Vectors end to end in their common type, without names."""
     first = vectors[0].dtype
-    if all(type(v) is np.ndarray and v.dtype == first for v in vectors):
+    for vector in vectors:
+        if type(vector) is not ndarray or vector.dtype != first:
+            break
+    else:
         return np.concatenate(vectors)
     if first.kind == "M":
         days = [np.full(len(v), "NaT", first) if missing(v).all() else v for v in vectors]

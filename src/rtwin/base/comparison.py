@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from rtwin.base.attributes import length, relabelled
 from rtwin.base.combining import combine, concatenated
@@ -21,9 +22,9 @@ from rtwin.base.elements import (
     shaped_as_list,
 )
 from rtwin.base.matching import match
-from rtwin.base.operands import are_plain, by_column, elementwise
+from rtwin.base.operands import are_plain, by_column, elementwise, named_pair
 from rtwin.base.sorting import string_ranks
-from rtwin.core.arrays import OBJECT, Array, are_strings, string_array
+from rtwin.core.arrays import OBJECT, Array, are_strings, string_array, with_attributes_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
 from rtwin.core.missing import NA, any_true, has_nan, missing
@@ -37,6 +38,7 @@ from rtwin.core.vectors import (
     coerce,
     is_factor,
     is_frame,
+    result,
     typeof,
     with_na,
 )
@@ -51,9 +53,10 @@ class _Comparison:
     def apply(self, x: VectorLike, y: VectorLike) -> Value:
         if type(x) in _SINGLE_TYPES and type(y) in _SINGLE_TYPES:
             return bool(self._test(x, y)) if x == x and y == y else NA
-        if are_plain(x, y) and _is_complete(x) and _is_complete(y):
-            # NumPy is slow to work out the type of a bare number.
-            return self._test(np.asarray(x), np.asarray(y))
+        if are_plain(x, y):
+            return self._on_numbers(x, y)
+        if pair := named_pair(x, y):
+            return with_attributes_of(pair[0], self._on_numbers(*pair[1:]), keep_class=False)
         if type(y) is str and not self._is_order:
             if type(x) is str:
                 return self._test(x, y)
@@ -67,9 +70,18 @@ class _Comparison:
             return self._on_factors(x, y)
         return elementwise(self._on_arrays, _atomic(x, y), _atomic(y, x), keep_class=False)
 
+    def _on_numbers(self, x: Any, y: Any) -> Array:
+        """For numbers and plain arrays of one shape."""
+        # NumPy is slow to work out the type of a bare number.
+        left, right = np.asarray(x), np.asarray(y)
+        truths: Array = self._test(left, right)
+        if _is_complete(x) and _is_complete(y):
+            return truths
+        return with_na(truths, np.isnan(left) | np.isnan(right))
+
     def _of_plain_strings(self, x: Any, y: str) -> Array | None:
         """For a plain vector of several strings, none of them NA; None for any other value."""
-        if not (type(x) is np.ndarray and x.dtype is OBJECT and x.ndim == 1 and len(x) > 1):
+        if not (type(x) is ndarray and x.dtype is OBJECT and x.ndim == 1 and len(x) > 1):
             return None
         strings, which = distinct_objects(x)
         if not are_strings(strings.tolist()):
@@ -97,6 +109,11 @@ class _Comparison:
     def _on_factors(self, x: Any, y: Any) -> Value:
         factors = [categorical(v) for v in (x, y) if is_factor(v)]
         levels = level_strings(factors[0])
+        if type(y) is str and not self._is_order:
+            places = factors[0].codes
+            known = levels.tolist()
+            truths = self._test(places, known.index(y) if y in known else -1)
+            return result(with_na(truths, absent) if any_true(absent := places < 0) else truths)
         if self._is_order and not all(factor.ordered for factor in factors):
             warn(f"‘{self._symbol}’ not meaningful for factors")
             return self.apply(np.full(max(np.size(x), np.size(y)), NA), 0)
@@ -117,7 +134,7 @@ class _Comparison:
 
 def _is_complete(x: Any) -> bool:
     """Whether a number or a plain array is free of NA."""
-    if type(x) is not np.ndarray:
+    if type(x) is not ndarray:
         return bool(x == x)
     return x.dtype is not DOUBLE or not has_nan(x)
 

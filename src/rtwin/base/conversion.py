@@ -109,8 +109,8 @@ def as_numeric(x: Any) -> Value:
     """A plain vector of doubles. A factor gives its codes; text that is no number gives NA."""
     if type(x) in (float, int, bool, np.int64):
         return float(x)
-    if type(x) is np.ndarray and x.dtype.kind in "bif" and x.ndim == 1:
-        return result(x.astype(DOUBLE))
+    if isinstance(x, np.ndarray) and x.dtype.kind in "bif" and x.ndim == 1:
+        return float(x.item()) if len(x) == 1 else np.array(x, DOUBLE)
     return _converted(x, "double")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, cast
 
 import numpy as np
+from numpy import ndarray
 
 from rtwin.core.arrays import (
     OBJECT,
@@ -54,7 +55,7 @@ NUMBER_TYPES = frozenset({float, int, np.float64})
 REAL_TYPES = NUMBER_TYPES | {np.int64}
 TRUTH_TYPES = frozenset({bool, np.bool_})
 DICT_TYPES = frozenset({dict, NamedList})
-_ATOMIC_TYPES = SCALAR_TYPES | {np.ndarray, RArray, range, type(None)}
+_ATOMIC_TYPES = SCALAR_TYPES | {ndarray, RArray, range, type(None)}
 
 
 @public("own")
@@ -128,7 +129,7 @@ def parts(x: Any) -> tuple[Sequence[Any], list[str] | None]:
         return x, None
     if type(x) is RList and not x.names:
         return x, None
-    if type(x) is np.ndarray and x.dtype is DOUBLE and x.ndim == 1:
+    if type(x) is ndarray and x.dtype is DOUBLE and x.ndim == 1:
         return x.tolist(), None
     if is_listlike(x):
         if is_frame(x):
@@ -150,7 +151,7 @@ def fresh(x: Any) -> Value:
     """A value as a result: it shares no memory with ``x``, except through a list's items."""
     if type(x) in SCALAR_TYPES:
         return x
-    if isinstance(x, np.ndarray):
+    if isinstance(x, ndarray):
         return x.copy("K") if x.size > 1 else result(x.copy("K"))
     if type(x) is ListArray:
         return list_array(x, x.layout)
@@ -180,7 +181,7 @@ def take(x: VectorLike, positions: Integers, *, gaps: bool = False) -> Value:
 
 def take_vector(vector: Array, positions: Integers, *, gaps: bool = False) -> Array:
     """`take`, from and to an array of one dimension."""
-    if type(vector) is np.ndarray and not gaps:
+    if type(vector) is ndarray and not gaps:
         return vector[positions]
     names = names_of(vector)
     if gaps:
@@ -195,7 +196,7 @@ def take_vector(vector: Array, positions: Integers, *, gaps: bool = False) -> Ar
 
 def layout_of(x: Any, start: int = 0) -> Array:
     """The positions of a value's elements, from ``start``, in its shape and with its names."""
-    if isinstance(x, ListArray | np.ndarray):
+    if isinstance(x, ListArray | ndarray):
         return numbered(x.layout if isinstance(x, ListArray) else x, start)
     items, names = parts(x)
     return named(np.arange(start, start + len(items)), names)
@@ -242,7 +243,7 @@ def new_list(items: Iterable[Any], names: Iterable[Any] | None) -> Value:
 
 def reshaped(values: Array, shape: Sequence[int]) -> Array:
     """The same elements, read down the columns, in another shape and without names."""
-    if type(values) is np.ndarray:
+    if type(values) is ndarray:
         return values.reshape(shape, order="F")
     return labelled(np.asarray(values).reshape(shape, order="F"), storage=storage_of(values))
 
@@ -262,7 +263,7 @@ def strings_of(x: VectorLike) -> list[Any]:
     """The elements of an atomic value as ``str`` or NA."""
     if type(x) is str:
         return [x]
-    if type(x) is np.ndarray and x.dtype is OBJECT and x.ndim == 1:
+    if type(x) is ndarray and x.dtype is OBJECT and x.ndim == 1:
         strings: list[Any] = x.tolist()
         if are_strings(strings):
             return strings

@@ -6,6 +6,7 @@ import sys
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from rtwin.base.attributes import length
 from rtwin.base.elements import factor_codes, is_listlike, parts
@@ -39,7 +40,7 @@ def _same_cells(x: Array, y: Array) -> bool:
 @public("bits")
 def identical(x: Any, y: Any) -> bool:
     """Whether two values have the same type, elements and attributes. 1 is not ``np.int64(1)``."""
-    if type(x) is type(y) is np.ndarray and x.dtype is y.dtype is DOUBLE and x.size > 1:
+    if type(x) is type(y) is ndarray and x.dtype is y.dtype is DOUBLE and x.size > 1:
         return _same_cells(x, y)
     if x is y:
         return True
@@ -169,7 +170,7 @@ def all_equal(
 
     Python counts any text as true, so test it as in R: ``r.isTRUE(r.all_equal(x, y))``.
     """
-    is_plain = type(target) is type(current) is np.ndarray and target.shape == current.shape
+    is_plain = type(target) is type(current) is ndarray and target.shape == current.shape
     is_plain = is_plain and target.dtype is current.dtype is DOUBLE
     comparer = _Comparer(tolerance, scale, countEQ, check_attributes and not is_plain, check_names)
     found = comparer.differences(target, current)

@@ -6,6 +6,7 @@ import math
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from rtwin.base.combining import combine, concatenated, unlist
 from rtwin.base.durations import summarised, units_of
@@ -19,7 +20,7 @@ from rtwin.base.elements import (
 )
 from rtwin.base.operands import are_plain
 from rtwin.base.sorting import string_ranks
-from rtwin.core.arrays import Array, named, names_of, with_attributes_of
+from rtwin.core.arrays import Array, named, names_of, under_names, with_attributes_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
 from rtwin.core.missing import NA, has_nan, missing, na_only
@@ -54,7 +55,7 @@ def _pooled(values: tuple[Any, ...]) -> Array:
 
 
 def _extreme(values: tuple[Any, ...], na_rm: bool, largest: bool) -> Value:
-    if len(values) == 1 and is_plain(x := values[0]):
+    if len(values) == 1 and (is_plain(x := values[0]) or is_plain(x := under_names(x))):
         best = x.item(x.argmax() if largest else x.argmin())
         if best == best:
             return best if type(best) is float else ZERO + best
@@ -137,8 +138,9 @@ def _where_extreme(x: VectorLike, largest: bool) -> Value:
             return position + 1
     vector = as_vector(factor_codes(x) if is_factor(x) else unlist(x) if is_listlike(x) else x)
     numbers, names = np.asarray(coerce(vector, "double")), names_of(vector)
-    known = np.flatnonzero(numbers == numbers)
-    if len(known):
+    if len(numbers) and not has_nan(numbers):
+        known = np.array((numbers.argmax() if largest else numbers.argmin(),))
+    elif len(known := np.flatnonzero(numbers == numbers)):
         known = known[[numbers[known].argmax() if largest else numbers[known].argmin()]]
     return result(named(known + 1, None if names is None or not len(known) else names[known]))
 
@@ -155,14 +157,19 @@ def which_min(x: VectorLike) -> Value:
     return _where_extreme(x, largest=False)
 
 
-def _is_double(x: Any) -> bool:
-    return type(x) in NUMBER_TYPES or (x.dtype is DOUBLE and x.ndim == 1)
+def _pair_as_doubles(x: Any, y: Any) -> bool:
+    """Whether they are plain vectors, or one and a number, that make a plain vector of doubles."""
+    if not are_plain(x, y) or (x if type(x) is ndarray else y).ndim > 1:
+        return False
+    return any(v == v if type(v) in NUMBER_TYPES else v.dtype is DOUBLE for v in (x, y))
 
 
 def _parallel(values: tuple[Any, ...], na_rm: bool, largest: bool) -> Value:
     if not values:
         raise RError("no arguments")
-    if len(values) == 2 and not na_rm and are_plain(*values) and all(map(_is_double, values)):
+    if all(type(value) in NUMBER_TYPES and value == value for value in values):
+        return _extreme(values, na_rm, largest)
+    if len(values) == 2 and not na_rm and _pair_as_doubles(*values):
         old, new = np.asarray(values[0], DOUBLE), np.asarray(values[1], DOUBLE)
         wins = new > old if largest else new < old
         return np.where(wins | np.isnan(new) if has_nan(new) else wins, new, old)
@@ -188,7 +195,7 @@ def _parallel(values: tuple[Any, ...], na_rm: bool, largest: bool) -> Value:
         return np.where(wins | (old != old if na_rm else new != new), other, best)
 
     cells = typed(functools.reduce(better, columns[1:], columns[0].copy()), kind)
-    if type(arrays[0]) is np.ndarray and arrays[0].ndim == 1:
+    if type(arrays[0]) is ndarray and arrays[0].ndim == 1:
         return result(cells)
     first = arrays[0]
     return result(
@@ -222,7 +229,7 @@ def _running(choose: np.ufunc, x: VectorLike) -> Value:
     cells = choose.accumulate(np.asarray(coerce(vector, kind)))
     if cells.dtype is DOUBLE and len(cells) and cells[-1] != cells[-1]:
         cells[np.logical_or.accumulate(na_only(np.asarray(coerce(vector, kind))))] = NA
-    elif type(vector) is np.ndarray:
+    elif type(vector) is ndarray:
         return result(cells)
     return result(named(typed(cells, kind), names_of(vector)))
 

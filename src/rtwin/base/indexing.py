@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from rtwin.base.dispatch import frame_method
 from rtwin.base.durations import duration, units_of
@@ -62,7 +63,7 @@ _READ_AS_ITEM = frozenset("fbO")
 
 def _from_plain_vector(x: Array, i: Any) -> Value:
     """The common selections from a vector without attributes; None for any other."""
-    if type(i) is np.ndarray:
+    if type(i) is ndarray:
         if i.dtype.kind == "b":
             return result(x[i]) if i.shape == x.shape else None
         return result(x[i.astype(np.int64, copy=False) - ONE]) if are_within(i, len(x)) else None
@@ -80,7 +81,7 @@ def _without(x: Array, place: int) -> Array:
 
 def _from_matrix(x: Array, i: Any, j: Any) -> Value:
     """One cell, row or column of a matrix; None for any other selection."""
-    if type(x) is np.ndarray and j is ALL and type(i) in INDEX_TYPES and x.shape[1] > 1:
+    if type(x) is ndarray and j is ALL and type(i) in INDEX_TYPES and x.shape[1] > 1:
         if 1 <= i <= len(x):
             return x[int(i) - 1].copy()
         if -len(x) <= i <= -1 and len(x) > 2:
@@ -109,7 +110,9 @@ def _quickly(x: Array, indices: tuple[Any, ...]) -> Value:
     position = single_position(indices[0], len(x), names)
     if position is None or names is None:
         return None
-    return named(np.asarray(x)[position : position + 1].copy(), names[position : position + 1])
+    cell = np.asarray(x)[position : position + 1].copy().view(RArray)
+    cell.dimnames = (names[position : position + 1],)
+    return cell
 
 
 @public("bits", "[")
@@ -119,15 +122,24 @@ def at(x: Any, *indices: Any, drop: bool | None = None) -> Value:
     An index holds positions from 1, negative positions to leave out, logicals or names. In a
     vector, NA or a position past the end gives NA. ``drop=False`` keeps dimensions of extent 1.
     """
-    if type(x) is np.ndarray and len(indices) == x.ndim == 1:
+    if type(x) is ndarray and len(indices) == x.ndim == 1:
         (i,) = indices
         if type(i) in INDEX_TYPES and 1 <= i <= len(x):
             return x.item(int(i) - 1) if x.dtype.kind in _READ_AS_ITEM else x[int(i) - 1]
         if (found := _from_plain_vector(x, i)) is not None:
             return found
+    elif type(x) is ndarray and len(indices) == x.ndim == 2 and drop is None:
+        (i, j), (rows, columns) = indices, x.shape
+        is_cell = type(i) in INDEX_TYPES and type(j) in INDEX_TYPES
+        if is_cell and x.dtype is DOUBLE and 1 <= i <= rows and 1 <= j <= columns:
+            return x.item(int(i) - 1, int(j) - 1)
     elif type(x) is float and len(indices) == 1 and type(i := indices[0]) is int and abs(i) == 1:
         return x if i == 1 else np.empty(0)
-    if isinstance(x, np.ndarray):
+    return _from_any(x, indices, drop)
+
+
+def _from_any(x: Any, indices: tuple[Any, ...], drop: bool | None) -> Value:
+    if isinstance(x, ndarray):
         if drop is None and not storage_of(x) and (found := _quickly(x, indices)) is not None:
             return found
     elif x is None:
@@ -241,9 +253,10 @@ def element(x: Any, *indices: Any, exact: bool = True) -> Value:
             return x[index]
         if type(x) is RList and type(index) in INDEX_TYPES and 1 <= index <= len(x):
             return x[int(index) - 1]
-        if type(x) is np.ndarray and x.dtype is DOUBLE and type(index) in INDEX_TYPES:
-            if x.ndim == 1 and 1 <= index <= len(x):
-                return x.item(int(index) - 1)
+        if isinstance(x, ndarray):
+            position = single_position(index, len(x), names_of(x)) if x.ndim == 1 else None
+            if position is not None and x.dtype is DOUBLE and not storage_of(x):
+                return x.item(position)
         elif is_listlike(x):
             path = [index] if np.size(index) <= 1 else list(as_vector(index))
             item = _item(x, path[0], exact)

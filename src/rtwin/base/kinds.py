@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from rtwin.base import attributes as shape
 from rtwin.base import elements
@@ -46,7 +47,7 @@ _SHAPE_SETTERS: dict[str, Callable[[Any, Any], Any]] = {
 @public("bits")
 def typeof(x: Any) -> str:
     """R's type: "logical", "integer", "double", "character", "list", "closure" or "NULL"."""
-    if type(x) is np.ndarray:
+    if type(x) is ndarray:
         return "double" if x.dtype is DOUBLE else vectors.typeof(as_array(x))
     if type(x) in _TYPE_OF_SCALAR:
         return _TYPE_OF_SCALAR[type(x)]
@@ -68,7 +69,7 @@ def mode(x: Any) -> str:
 
 def _own_classes(x: Any) -> list[str]:
     """The attribute ``class``."""
-    if type(x) in _TYPE_OF_SCALAR or (type(x) is np.ndarray and x.dtype.kind != "M"):
+    if type(x) in _TYPE_OF_SCALAR or (type(x) is ndarray and x.dtype.kind != "M"):
         return []
     if isinstance(x, RResult):
         return list(x.r_class)
@@ -119,7 +120,7 @@ def is_null(x: Any) -> bool:
 @public("bits")
 def is_numeric(x: Any) -> bool:
     """Whether ``x`` holds integers or doubles, and is neither a factor nor dates."""
-    if type(x) is np.ndarray and x.dtype is DOUBLE:
+    if type(x) is ndarray and x.dtype is DOUBLE:
         return True
     return typeof(x) in ("integer", "double") and _own_classes(x)[-1:] not in (["factor"], ["Date"])
 
@@ -169,19 +170,19 @@ def is_atomic(x: Any) -> bool:
 @public("bits")
 def is_matrix(x: Any) -> bool:
     """Whether ``x`` is an array of two dimensions."""
-    return isinstance(x, np.ndarray | ListArray) and len(x.shape) == 2
+    return isinstance(x, ndarray | ListArray) and len(x.shape) == 2
 
 
 @public("bits")
 def is_array(x: Any) -> bool:
     """Whether ``x`` is a matrix, a table or an array of more dimensions."""
-    return isinstance(x, np.ndarray | ListArray) and shape.shape_of(x) is not None
+    return isinstance(x, ndarray | ListArray) and shape.shape_of(x) is not None
 
 
 @public("bits")
 def is_vector(x: Any, mode: str = "any") -> bool:
     """Whether ``x`` is a vector or list of this mode, with no attribute but names."""
-    if type(x) is np.ndarray and x.dtype is DOUBLE and mode == "any":
+    if type(x) is ndarray and x.dtype is DOUBLE and mode == "any":
         return x.ndim <= 1
     kind = typeof(x)
     fits = mode in ("any", kind) or (mode == "numeric" and is_numeric(x))
@@ -245,7 +246,7 @@ def set_attr(x: Any, which: str, value: Any) -> Value:
 @public("bits")
 def structure(_Data: Any, /, **named: Any) -> Value:
     """A copy with the attributes given as keywords, such as ``dim`` and ``names``."""
-    value = _Data if named and isinstance(_Data, np.ndarray) else fresh(_Data)  # Setters copy.
+    value = _Data if named and isinstance(_Data, ndarray) else fresh(_Data)  # Setters copy.
     for name in sorted(named, key=lambda name: name != "dim"):
         value = set_attr(value, name.rstrip("_"), named[name])
     return value

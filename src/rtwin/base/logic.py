@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from rtwin.base.elements import (
     SCALAR_TYPES,
@@ -45,7 +46,7 @@ def _truths(values: Array) -> Array:
 
 
 def _are_plain_truths(x: Any, y: Any) -> bool:
-    if type(x) is type(y) is np.ndarray:
+    if type(x) is type(y) is ndarray:
         return x.dtype is y.dtype is LOGICAL and x.shape == y.shape and x.size > 1
     return type(x) is type(y) is bool
 
@@ -83,7 +84,7 @@ def not_(x: VectorLike) -> Value:
     """R's ``!x``, which keeps NA."""
     if type(x) is bool:
         return not x
-    if type(x) is np.ndarray and x.dtype is LOGICAL and x.size > 1:
+    if type(x) is ndarray and x.dtype is LOGICAL and x.size > 1:
         return ~x
     values = as_array(x)
     truths = _truths(values)
@@ -133,6 +134,8 @@ def condition(x: VectorLike) -> bool:
         return x
     if type(x) is np.bool_:
         return bool(x)
+    if isinstance(x, ndarray) and x.dtype is LOGICAL and x.size == 1:
+        return bool(x.item())
     values = as_vector(factor_codes(x) if is_factor(x) else x)
     if len(values) != 1:
         raise RError(
@@ -147,7 +150,7 @@ def condition(x: VectorLike) -> bool:
 
 
 def _is_exactly(x: Any, truth: bool) -> bool:
-    return isinstance(x, (np.bool_, np.ndarray)) and x.size == 1 and x.item() is truth
+    return isinstance(x, (np.bool_, ndarray)) and x.size == 1 and x.item() is truth
 
 
 @public("bits")
@@ -166,7 +169,7 @@ def _finds(wanted: bool, values: tuple[Any, ...], na_rm: bool) -> Value:
     """True if some value is ``wanted``; else NA if some value is NA; else False."""
     is_unknown = False
     for value in values:
-        if type(value) is not np.ndarray or value.dtype is not LOGICAL:
+        if type(value) is not ndarray or value.dtype is not LOGICAL:
             if is_factor(value):
                 raise RError("'any' and 'all' are not meaningful for factors")
             array = as_array(value)
@@ -200,7 +203,7 @@ def all(*values: VectorLike, na_rm: bool = False) -> Value:
 @public("bits")
 def which(x: VectorLike, arr_ind: bool = False, useNames: bool = True) -> Value:
     """The positions, from 1, where ``x`` is true. ``arr_ind`` gives a matrix's rows and columns."""
-    if type(x) is np.ndarray and x.dtype is LOGICAL and x.ndim == 1:
+    if type(x) is ndarray and x.dtype is LOGICAL and x.ndim == 1:
         found = x.nonzero()[0]
         found += ONE
         return found if len(found) != 1 else found[0]
@@ -241,7 +244,7 @@ def ifelse(test: VectorLike, yes: Any, no: Any) -> Value:
     As in R, a branch that no element takes is not looked at. Pass a function of no arguments for
     one that must not even be computed then, such as one that draws random numbers.
     """
-    is_plain = type(test) is np.ndarray and test.dtype is LOGICAL and test.size > 1
+    is_plain = type(test) is ndarray and test.dtype is LOGICAL and test.size > 1
     if is_plain and all_are_doubles((yes, no), test.shape):
         return np.where(test, np.asarray(yes, DOUBLE), np.asarray(no, DOUBLE))
     if is_plain and type(yes) is type(no) is str:

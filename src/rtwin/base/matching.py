@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from rtwin.base.combining import c
 from rtwin.base.deparsing import item_strings
@@ -19,9 +20,9 @@ from rtwin.base.elements import (
 )
 from rtwin.base.hashing import first_positions
 from rtwin.core.arrays import (
+    OBJECT,
     Array,
     Integers,
-    are_strings,
     dimnames_of,
     labelled,
     named,
@@ -31,7 +32,6 @@ from rtwin.core.arrays import (
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
 from rtwin.core.missing import NA, all_true, any_true, has_nan, na_only
-from rtwin.core.repeats import distinct_objects
 from rtwin.core.vectors import (
     INTEGER,
     ONE,
@@ -66,15 +66,13 @@ def _keys(vector: Array) -> Array:
             undefined = keys != keys
             keys[undefined] = np.where(na_only(plain[undefined]), NA, np.nan)
         return keys.view(INTEGER)  # type: ignore[no-any-return]
-    if plain.dtype.kind == "O":
-        if are_strings(distinct_objects(plain)[0].tolist()):
-            return plain
-        return np.where(plain != plain, None, plain)  # type: ignore[call-overload,no-any-return]
+    if plain.dtype is OBJECT:  # Among strings NA is always one object, which a dict finds.
+        return plain
     return plain.astype(object if plain.dtype.kind == "c" else np.int64, copy=False)
 
 
 def _matchable(x: Any) -> Array:
-    if type(x) is np.ndarray:
+    if type(x) is ndarray:
         return as_vector(x)
     if is_listlike(x):
         return string_array(item_strings(x))
@@ -134,9 +132,9 @@ def _fingerprint(x: Any) -> Hashable:
 
 def _identities(x: Any, margin: int) -> Array:
     """One key for each element, row or column."""
-    if type(x) is np.ndarray and x.ndim == 1:
+    if type(x) is ndarray and x.ndim == 1:
         return _keys(as_vector(x))
-    if x.ndim > 1 if isinstance(x, np.ndarray) else is_frame(x):
+    if x.ndim > 1 if isinstance(x, ndarray) else is_frame(x):
         if is_frame(x):
             columns: Sequence[Any] = parts(x)[0]
         else:
@@ -167,7 +165,7 @@ def duplicated(
     """Whether each element, or each row of a matrix or data frame, has occurred before."""
     if incomparables is not False:
         refuse(incomparables=True)
-    is_matrix = isinstance(x, np.ndarray) and x.ndim > 1
+    is_matrix = isinstance(x, ndarray) and x.ndim > 1
     repeats, axis = _repeats(x, fromLast, MARGIN), int(MARGIN) - 1
     if not is_matrix:
         return result(repeats)
@@ -180,7 +178,7 @@ def anyDuplicated(x: Any, incomparables: bool = False, fromLast: bool = False) -
     """The position of the first repeat, or 0 if there is none."""
     if incomparables is not False:
         refuse(incomparables=True)
-    is_long = type(x) is np.ndarray and x.ndim == 1 and len(x) > _FEW
+    is_long = type(x) is ndarray and x.ndim == 1 and len(x) > _FEW
     if is_long and not fromLast and (early := anyDuplicated(x[: len(x) // 16])):
         return early
     repeats = _repeats(x, fromLast).nonzero()[0]
@@ -188,9 +186,11 @@ def anyDuplicated(x: Any, incomparables: bool = False, fromLast: bool = False) -
 
 
 def _distinct(vector: Array) -> Array:
-    if type(vector) is np.ndarray and (vector.dtype.kind == "O" or len(vector) < _FEW):
+    if type(vector) is ndarray and (vector.dtype.kind == "O" or len(vector) < _FEW):
         first = dict.fromkeys(vector.tolist())
-        if vector.dtype.kind != "M" and all(map(operator.eq, first, first)):
+        if vector.dtype.kind in "Obi" or (
+            vector.dtype.kind != "M" and all(map(operator.eq, first, first))
+        ):
             return np.fromiter(first, vector.dtype, len(first))
     return labelled(np.asarray(vector)[~_repeats(vector)], storage=storage_of(vector))
 
@@ -202,7 +202,7 @@ def unique(x: Any, incomparables: bool = False, fromLast: bool = False, MARGIN: 
         refuse(incomparables=True)
     if x is None:
         return None
-    is_matrix = isinstance(x, np.ndarray) and x.ndim > 1
+    is_matrix = isinstance(x, ndarray) and x.ndim > 1
     if not (is_matrix or is_listlike(x) or is_factor(x) or fromLast):
         return result(_distinct(as_vector(x)))
     kept = np.flatnonzero(~_repeats(x, fromLast, MARGIN))
@@ -240,7 +240,7 @@ def intersect(x: Any, y: Any) -> Value:
         return None
     x, y = _as_sets(x, y)
     common = unique(take(x, (find(x, y) >= _NONE).nonzero()[0]))
-    if isinstance(x, np.ndarray) and isinstance(y, np.ndarray):
+    if isinstance(x, ndarray) and isinstance(y, ndarray):
         return (
             result(coerce(as_vector(common), common_type([x, y]))) if x.dtype != y.dtype else common
         )

@@ -6,12 +6,13 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from rtwin.base.elements import REAL_TYPES
 from rtwin.base.operands import are_plain, elementwise, mapped
 from rtwin.base.rounding import round as r_round
 from rtwin.core import primitives
-from rtwin.core.arrays import Array, Doubles, labelled, storage_of
+from rtwin.core.arrays import Array, Doubles, labelled, storage_of, under_names, with_attributes_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.direct_entry import DirectEntry
 from rtwin.core.levels import public
@@ -20,6 +21,8 @@ from rtwin.core.options import OPTIONS
 from rtwin.core.threads import in_threads
 from rtwin.core.vectors import (
     DOUBLE,
+    INTEGER,
+    LOGICAL,
     QUIET,
     Value,
     VectorLike,
@@ -30,7 +33,8 @@ from rtwin.core.vectors import (
 )
 
 _ALSO_COMPLEX = ("exp", "log", "sin", "cos")
-_MANY = 100_000
+# From this length on, starting threads pays.
+_MANY = 400_000
 
 
 class MathLoop(DirectEntry):
@@ -72,7 +76,7 @@ class MathLoop(DirectEntry):
 
 
 def _numeric(values: Array) -> Array:
-    if type(values) is np.ndarray and values.dtype is DOUBLE:
+    if type(values) is ndarray and values.dtype is DOUBLE:
         return values
     if values.dtype.kind in "OM":
         raise RError("non-numeric argument to mathematical function")
@@ -108,20 +112,23 @@ class _Function:
         self._strict = strict
         self.loop = MathLoop(loop, strict, "SD")
 
-    def quietly(self, values: Array) -> Array:
+    def counted(self, values: Array) -> tuple[Array, int]:
+        """The results, and how many of them are NaNs made of numbers."""
         numbers = _numeric(values)
         out = np.empty(numbers.size)
         if numbers.ndim == 1:
-            self.loop.fill(numbers, out)
-            return out
+            return out, self.loop.fill(numbers, out)
         order: Any = "F" if numbers.flags.f_contiguous else "C"
-        self.loop.fill(numbers.ravel(order), out)
-        return out.reshape(numbers.shape, order=order)
+        undefined = self.loop.fill(numbers.ravel(order), out)
+        return out.reshape(numbers.shape, order=order), undefined
 
     def _checked(self, values: Array) -> Array:
         if values.dtype.kind == "c" and (name := self._strict.__name__) in _ALSO_COMPLEX:
             return np.asarray(QUIET.copy().run(getattr(np, name), np.asarray(values)))
-        return _check_nans(self.quietly(values), values)
+        results, undefined = self.counted(values)
+        if undefined:
+            warn("NaNs produced")
+        return results
 
     def apply(self, x: VectorLike) -> Value:
         if type(x) in REAL_TYPES:
@@ -129,7 +136,7 @@ class _Function:
                 return self._strict(x)
             except (ValueError, OverflowError):
                 pass
-        elif type(x) is np.ndarray and x.dtype is DOUBLE and x.ndim == 1 and 1 < len(x) < _MANY:
+        elif type(x) is ndarray and x.dtype is DOUBLE and x.ndim == 1 and 1 < len(x) < _MANY:
             if self.loop.run(x, out := np.empty(len(x))):
                 warn("NaNs produced")
             return out
@@ -139,6 +146,8 @@ class _Function:
 def _mathematics(operation: Callable[[Array], Array], x: VectorLike) -> Value:
     if is_plain(x):
         return operation(x)
+    if (bare := under_names(x)) is not None:
+        return with_attributes_of(x, operation(bare))
     if is_factor(x):
         raise RError("this function is not meaningful for factors")
     if x is None:
@@ -148,7 +157,7 @@ def _mathematics(operation: Callable[[Array], Array], x: VectorLike) -> Value:
 
 def _exactly(operation: np.ufunc, x: VectorLike) -> Value:
     """One of the functions that NumPy computes as C does."""
-    if type(x) is np.ndarray and x.dtype is DOUBLE and x.size > 1:
+    if type(x) is ndarray and x.dtype is DOUBLE and x.size > 1:
         return operation(x)
     return _mathematics(lambda values: operation(_numeric(values)), x)
 
@@ -187,10 +196,10 @@ def expm1(x: VectorLike) -> Value:
 
 def _log_to_base(x: Array, base: Array) -> Array:
     with np.errstate(all="ignore"):
-        values = _LOG.quietly(x) / _LOG.quietly(base)
+        values = _LOG.counted(x)[0] / _LOG.counted(base)[0]
     for special, function in ((10, _LOG10), (2, _LOG2)):
         if (base == special).any():
-            values = np.where(base == special, function.quietly(x), values)
+            values = np.where(base == special, function.counted(x)[0], values)
     return _check_nans(values, x, base)
 
 
@@ -331,7 +340,7 @@ def sqrt(x: VectorLike) -> Value:
     """The square root. A negative number gives NaN and a warning."""
     if type(x) in REAL_TYPES and x >= 0.0:
         return math.sqrt(x)
-    if type(x) is np.ndarray and x.dtype is DOUBLE and x.size > 1 and x.item(x.argmin()) >= 0.0:
+    if is_plain(x) and x.dtype is not LOGICAL and x.item(x.argmin()) >= 0:
         return np.sqrt(x)
     return _mathematics(_square_roots, x)
 
@@ -344,7 +353,7 @@ def sign(x: VectorLike) -> Value:
 
 def _magnitudes(values: Array) -> Array:
     if values.dtype.kind in "bi":
-        return np.abs(np.asarray(values, np.int64))
+        return np.abs(np.asarray(values, INTEGER))
     sizes = np.abs(np.asarray(values) if values.dtype.kind == "c" else _numeric(values))
     return labelled(sizes, storage="integer") if storage_of(values) else sizes
 
@@ -354,7 +363,7 @@ def abs(x: VectorLike) -> Value:
     """The absolute value."""
     if type(x) in REAL_TYPES:
         return builtins.abs(x if type(x) is np.int64 else float(x))
-    if type(x) is np.ndarray and x.dtype is DOUBLE and x.size > 1:
+    if type(x) is ndarray and x.dtype is DOUBLE and x.size > 1:
         return np.abs(x)
     return _mathematics(_magnitudes, x)
 
@@ -379,12 +388,12 @@ def _angles(y: Array, x: Array) -> Array:
 @public("bits")
 def atan2(y: VectorLike, x: VectorLike) -> Value:
     """The angle, in radians, from the x axis to the point (x, y)."""
-    is_alike = type(y) is type(x) is np.ndarray and are_plain(y, x)
+    is_alike = type(y) is type(x) is ndarray and are_plain(y, x)
     return _angles(y, x) if is_alike else elementwise(_angles, y, x, keep_class=True)
 
 
 def _part(name: str, x: VectorLike) -> Value:
-    if type(x) is np.ndarray and x.dtype.char in "dD" and x.size > 1:
+    if type(x) is ndarray and x.dtype.char in "dD" and x.size > 1:
         return getattr(x, name).copy("K")
 
     def part(values: Array) -> Array:
@@ -409,7 +418,7 @@ def Im(z: VectorLike) -> Value:
 def Mod(z: VectorLike) -> Value:
     """The modulus of a complex number."""
     sizes = abs(z)
-    return sizes if type(sizes) is np.ndarray and sizes.dtype is DOUBLE else Re(sizes)
+    return sizes if type(sizes) is ndarray and sizes.dtype is DOUBLE else Re(sizes)
 
 
 @public("bits")

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from rtwin.base.attributes import as_shape, checked_dimnames, relabelled, shape_of
 from rtwin.base.elements import filling, fresh, is_listlike, parts, rearranged, reshaped, typed
@@ -50,7 +51,7 @@ def _is_rs_list(data: Any) -> bool:
 
 
 def _filled(cells: Array, size: int) -> Array:
-    if type(cells) is np.ndarray and len(cells) == size:
+    if type(cells) is ndarray and len(cells) == size:
         return cells.copy()
     return recycled(cells, size).copy() if len(cells) >= size else recycled(cells, size)
 
@@ -94,7 +95,7 @@ def matrix(
     _warn_of_misfit(len(cells), rows, columns)
     filled = _filled(cells, as_count(rows * columns, "nrow * ncol"))
     values = np.asarray(filled).reshape((rows, columns), order="C" if byrow else "F")
-    if dimnames is None and type(filled) is np.ndarray:
+    if dimnames is None and type(filled) is ndarray:
         return values
     labels, titles = checked_dimnames(dimnames, values.shape)
     return labelled(values, labels, axis_names=titles, storage=storage_of(filled))
@@ -160,13 +161,13 @@ def as_matrix(x: Any, rownames_force: bool | None = None) -> Value:
 @public("bits")
 def t(x: Any) -> Value:
     """The transpose. A vector becomes a matrix of one row."""
-    if type(x) is np.ndarray and x.ndim == 2 and x.dtype is DOUBLE:
+    if type(x) is ndarray and x.ndim == 2 and x.dtype is DOUBLE:
         return x.T.copy("K")
     if _is_rs_list(x):
         return rearranged(t, x)
     if is_factor(x):
         raise RError("a matrix that is a factor is not implemented; use as_character first")
-    if isinstance(x, np.ndarray) and x.ndim > 2:
+    if isinstance(x, ndarray) and x.ndim > 2:
         raise RError("argument is not a matrix")
     values = two_dimensional(x).T.copy("K")
     if isinstance(x, RArray) and x.ndim == 1 and x.r_class == "table":
@@ -225,7 +226,7 @@ def without_single_axes(values: Array) -> Array:
 @public("bits")
 def drop(x: VectorLike) -> Value:
     """``x`` without its dimensions of extent 1: a one-row matrix becomes a vector."""
-    return fresh(without_single_axes(as_array(x)) if isinstance(x, np.ndarray) else x)
+    return fresh(without_single_axes(as_array(x)) if isinstance(x, ndarray) else x)
 
 
 @public("bits")
@@ -253,7 +254,7 @@ def diag(
 
 def _diagonal(values: Array, use_names: bool) -> Array:
     cells = np.asarray(values).diagonal().copy()
-    if type(values) is np.ndarray:
+    if type(values) is ndarray:
         return cells
     rows, columns = (None if n is None else n[: len(cells)].tolist() for n in dimnames_of(values))
     return labelled(

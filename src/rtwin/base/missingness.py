@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from rtwin.base.comparison import cells_of_frame
 from rtwin.base.elements import (
@@ -55,13 +56,13 @@ def anyNA(x: Any, recursive: bool = False) -> bool:
     """Whether some element is NA or NaN."""
     if is_plain(x):
         return x.dtype is DOUBLE and has_nan(x)
-    if type(x) is not np.ndarray and (is_frame(x) or (recursive and is_listlike(x))):
+    if type(x) is not ndarray and (is_frame(x) or (recursive and is_listlike(x))):
         return any(anyNA(item, recursive) for item in parts(x)[0])
     return bool(np.count_nonzero(is_na(x)))
 
 
 def _where(test: Callable[[Array], Array], x: VectorLike) -> Value:
-    if type(x) is np.ndarray and x.dtype is DOUBLE and x.size > 1:
+    if type(x) is ndarray and x.dtype is DOUBLE and x.size > 1:
         return test(x)
     if is_listlike(x):
         raise RError("default method not implemented for type 'list'")

@@ -4,12 +4,12 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
+from numpy import ndarray
 
 from rtwin.base.attributes import shape_of
 from rtwin.base.durations import on_one_scale
 from rtwin.base.elements import NUMBER_TYPES, REAL_TYPES, parts, reshaped
-from rtwin.core.arrays import Array, RArray, labelled, storage_of, with_attributes_of
+from rtwin.core.arrays import Array, RArray, labelled, storage_of, under_names, with_attributes_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.time_series import is_series, on_one_period
 from rtwin.core.vectors import (
@@ -28,7 +28,7 @@ from rtwin.core.vectors import (
 def all_are_doubles(values: tuple[Any, ...], shape: tuple[int, ...]) -> bool:
     """Whether each value is one number or a plain array of doubles of this shape."""
     for value in values:
-        is_array = type(value) is np.ndarray and value.dtype is DOUBLE and value.shape == shape
+        is_array = type(value) is ndarray and value.dtype is DOUBLE and value.shape == shape
         if not (is_array or type(value) in NUMBER_TYPES):
             return False
     return True
@@ -38,9 +38,25 @@ def are_plain(x: Any, y: Any) -> bool:
     """Whether NumPy pairs them as R does: plain arrays of one shape, or one and a number."""
     if not is_plain(x):
         return type(x) in REAL_TYPES and is_plain(y)
-    if type(y) is np.ndarray:
+    if type(y) is ndarray:
         return x.shape == y.shape and (y.dtype is x.dtype or is_plain(y))
     return type(y) in REAL_TYPES
+
+
+def named_pair(x: Any, y: Any) -> tuple[Array, Any, Any] | None:
+    """Where only names keep NumPy from pairing two values as R does: who names, and both bare."""
+    left, right = under_names(x), under_names(y)
+    if left is None and right is None:
+        return None
+    source = y if left is None else x
+    if left is not None and right is not None and x.r_class != y.r_class:
+        return None
+    left, right = x if left is None else left, y if right is None else right
+    for bare in (left, right):
+        is_array = type(bare) is ndarray and bare.dtype.kind in "bif"
+        if not (bare.shape == source.shape if is_array else type(bare) in REAL_TYPES):
+            return None
+    return source, left, right
 
 
 def elementwise(
@@ -48,7 +64,7 @@ def elementwise(
 ) -> Value:
     """Apply an operation to two arrays of one shape, or to an array and a single value."""
     left, right = as_array(x), as_array(y)
-    if type(left) is type(right) is np.ndarray and (
+    if type(left) is type(right) is ndarray and (
         left.shape == right.shape or left.shape == (1,) or right.shape == (1,)
     ):
         return result(operation(left, right))
@@ -86,7 +102,8 @@ def _with_attributes(values: Array, sources: list[Array], keep_class: bool) -> A
     marked = [source for source in sources if isinstance(source, RArray)]
     if not marked:
         return values
-    named = next((source for source in marked if source.dimnames), marked[0])
+    shaped = list(filter(shape_of, marked))  # A one-way table's names win over a vector's.
+    named = next((source for source in shaped + marked if source.dimnames), marked[0])
     classed = next((source for source in marked if source.r_class or source.attributes), named)
     keep_class = keep_class or is_series(classed)
     return labelled(

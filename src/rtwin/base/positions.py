@@ -4,6 +4,7 @@ import operator
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from rtwin.base.elements import factor_codes, is_listlike
 from rtwin.base.matching import find
@@ -60,7 +61,7 @@ def positions(
         others = np.arange(extent - 1)
         others[int(-index) - 1 :] += 1
         return others, []
-    if type(index) is not np.ndarray:
+    if type(index) is not ndarray:
         if is_listlike(index) and not (type(index) is list and not index):
             raise RError("invalid subscript type 'list'")
         index = factor_codes(index) if is_factor(index) else index
@@ -93,15 +94,22 @@ def _by_name(wanted: Array, extent: int, names: Any, grow: bool) -> tuple[Intege
 def _by_number(numbers: Array, extent: int) -> Integers:
     if are_within(numbers, MAX_LENGTH):
         return numbers.astype(np.int64, copy=False) - 1
+    is_short = len(numbers) and numbers.item(numbers.argmin()) >= -extent
+    if is_short and numbers.item(numbers.argmax()) <= -1:
+        return _all_but(numbers.astype(np.int64, copy=False), extent)
     known = np.isfinite(numbers)
     whole = np.where(known, np.clip(numbers, -MAX_LENGTH, MAX_LENGTH + 1), 0).astype(np.int64)
     if not (whole < 0).any():
         return (whole - 1)[~known | (whole > 0)]
     if (whole > 0).any() or not known.all():
         raise RError("can't mix positive or NA subscripts with negative ones")
-    kept = np.ones(extent, np.bool_)
-    kept[-whole[(whole < 0) & (whole >= -extent)] - 1] = False
-    return kept.nonzero()[0]
+    return _all_but(whole[(whole < 0) & (whole >= -extent)], extent)
+
+
+def _all_but(negatives: Integers, extent: int) -> Integers:
+    is_dropped = np.zeros(extent, np.bool_)
+    is_dropped[~negatives] = True
+    return (~is_dropped).nonzero()[0]
 
 
 def axis_positions(values: Array, indices: tuple[Any, ...]) -> list[Integers]:
@@ -114,7 +122,7 @@ def axis_positions(values: Array, indices: tuple[Any, ...]) -> list[Integers]:
         if not is_all(index):
             if unknown:
                 raise RError(f"subscript out of bounds: there is no name {unknown[0]!r}")
-            is_long = isinstance(index, np.ndarray | list | tuple) and np.size(index) > extent
+            is_long = isinstance(index, ndarray | list | tuple) and np.size(index) > extent
             if is_long and typeof(as_vector(index)) == "logical":
                 raise RError("(subscript) logical subscript too long")
             if len(chosen) and chosen[chosen.argmax()] >= extent:
@@ -125,9 +133,7 @@ def axis_positions(values: Array, indices: tuple[Any, ...]) -> list[Integers]:
 
 def cell_positions(values: Array, index: Any) -> Integers | None:
     """The cells, counted down the columns, if the index is a matrix with one cell a row."""
-    if not (
-        isinstance(index, np.ndarray) and index.ndim == 2 and index.shape[1] == values.ndim > 1
-    ):
+    if not (isinstance(index, ndarray) and index.ndim == 2 and index.shape[1] == values.ndim > 1):
         return None
     cells = as_array(index)
     if typeof(cells) == "logical":

@@ -5,6 +5,7 @@ import sys
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from rtwin.base.attributes import length
 from rtwin.base.durations import date_sequence, is_date
@@ -224,7 +225,7 @@ def rep(
         return None
     x = filling(x) if is_na_scalar(x) else x
     if length_out is None and type(each) is int and each == 1 and type(times) in _WHOLE_TYPES:
-        is_plain = type(x) is np.ndarray and x.dtype is DOUBLE and x.ndim == 1 and len(x)
+        is_plain = type(x) is ndarray and x.dtype is DOUBLE and x.ndim == 1 and len(x)
         if (is_plain or type(x) in NUMBER_TYPES) and 1 < times < 2**16:
             return tiled(as_array(x), times)
     wanted, each = _first_count(length_out, "length.out"), _first_count(each, "each")
@@ -232,7 +233,7 @@ def rep(
         return result(_repeated(np.array((x,), DOUBLE), times, wanted, each))
     if not (is_listlike(x) or is_factor(x)):
         x = as_vector(x)
-        if type(x) is np.ndarray and len(x):
+        if type(x) is ndarray and len(x):
             return result(_repeated(x, times, wanted, each))
     size = int(length(x))
     if size == 0:

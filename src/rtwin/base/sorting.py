@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from rtwin.base.attributes import length
 from rtwin.base.collation import sort_key
@@ -53,7 +54,7 @@ def string_ranks(strings: Array, key: Callable[[str], str] | None = sort_key) ->
 
 def _numbers(x: VectorLike, method: str = "auto") -> Array:
     """Plain numbers that sort as ``x`` does."""
-    if type(x) is np.ndarray and x.ndim == 1 and x.dtype is DOUBLE:
+    if type(x) is ndarray and x.ndim == 1 and x.dtype is DOUBLE:
         return x
     if is_listlike(x):
         raise RError("'x' must be atomic: a list or a data frame cannot be sorted")
@@ -130,7 +131,7 @@ def sort(
 ) -> Value:
     """``x`` in order, with its names and without NA, unless ``na_last`` is True or False."""
     if (
-        type(x) is np.ndarray
+        type(x) is ndarray
         and x.dtype.kind in "fi"
         and na_last is NA
         and partial is None
@@ -158,7 +159,7 @@ def sort(
 @public("bits")
 def rev(x: Any) -> Value:
     """The elements in reverse order."""
-    if type(x) is np.ndarray and x.ndim == 1:
+    if type(x) is ndarray and x.ndim == 1:
         return result(x[::-1].copy())
     if is_frame(x):
         return x.iloc[:, ::-1].copy()

@@ -5,13 +5,16 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from rtwin.base.deparsing import item_strings
 from rtwin.base.elements import is_listlike, reshaped
-from rtwin.core.arrays import OBJECT, Array, string_array, with_attributes_of
+from rtwin.core.arrays import OBJECT, Array, are_strings, string_array, with_attributes_of
 from rtwin.core.missing import NA
 from rtwin.core.repeats import distinct_objects, spread
 from rtwin.core.vectors import Value, as_array, coerce, result
+
+_SAMPLE = 200
 
 
 def as_strings(x: Any) -> Array:
@@ -37,10 +40,11 @@ def per_string(
     If it ``is_costly``, as any function written in Python is, equal strings are worked on once.
     If not, it must raise TypeError for NA, as the methods of ``str`` do.
     """
-    is_flat = type(strings) is np.ndarray and strings.ndim == 1
+    is_flat = type(strings) is ndarray and strings.ndim == 1
     objects, which = distinct_objects(strings if is_flat else np.asarray(strings).ravel("F"))
     texts = objects.tolist()
-    if not is_costly:
+    is_varied = is_costly and len(texts) > _SAMPLE and len(set(texts[:_SAMPLE])) == _SAMPLE
+    if not is_costly or (is_varied and are_strings(texts)):
         try:
             results = map(function, texts, *map(itertools.repeat, fixed))
             return spread(np.fromiter(results, dtype, len(texts)), which)
@@ -52,7 +56,7 @@ def per_string(
 
 def shaped_as(strings: Array, cells: Array) -> Value:
     """One result for each string, with their shape and names."""
-    if type(strings) is np.ndarray and strings.ndim == 1:
+    if type(strings) is ndarray and strings.ndim == 1:
         return result(cells)
     return result(with_attributes_of(strings, reshaped(cells, strings.shape), keep_class=False))
 

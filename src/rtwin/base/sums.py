@@ -3,9 +3,19 @@
 import math
 
 import numpy as np
+from numpy import ndarray
 
 from rtwin.base.durations import summarised, units_of
-from rtwin.core.arrays import Array, Doubles, RArray, dimnames_of, labelled, named, names_of
+from rtwin.core.arrays import (
+    Array,
+    Doubles,
+    RArray,
+    dimnames_of,
+    labelled,
+    named,
+    names_of,
+    under_names,
+)
 from rtwin.core.conditions import RError, warn
 from rtwin.core.direct_entry import DirectEntry
 from rtwin.core.kernels import Entry, kernel
@@ -25,6 +35,7 @@ from rtwin.core.vectors import (
     as_vector,
     coerce,
     is_factor,
+    largest_size,
     result,
     typeof,
 )
@@ -85,7 +96,7 @@ def _numeric_parts(arguments: tuple[VectorLike, ...], function: str) -> list[Arr
 @public("bits")
 def sum(*values: VectorLike, na_rm: bool = False) -> Value:
     """The sum of all the values. That of integers or logicals is an integer."""
-    if len(values) == 1 and type(x := values[0]) is np.ndarray:
+    if len(values) == 1 and (type(x := values[0]) is ndarray or (x := under_names(x)) is not None):
         if x.dtype is DOUBLE:
             return _TOTAL.run(x if x.ndim == 1 else x.ravel("F"), na_rm)
         if x.dtype is LOGICAL:
@@ -107,7 +118,7 @@ def sum(*values: VectorLike, na_rm: bool = False) -> Value:
 @public("bits")
 def prod(*values: VectorLike, na_rm: bool = False) -> float:
     """The product of all the values."""
-    if len(values) == 1 and type(x := values[0]) is np.ndarray and x.dtype is DOUBLE:
+    if len(values) == 1 and type(x := values[0]) is ndarray and x.dtype is DOUBLE:
         product: float = _PRODUCT.run(x if x.ndim == 1 else x.ravel("F"), na_rm)
         return product
     parts = [_PRODUCT.run(as_doubles(part), na_rm) for part in _numeric_parts(values, "prod")]
@@ -128,15 +139,15 @@ def _accumulated_with_names(values: Array, *, multiply: bool) -> Value:
 @public("bits")
 def cumsum(x: VectorLike) -> Value:
     """Running sums."""
-    if type(x) is np.ndarray and x.dtype is DOUBLE and x.ndim == 1 and x.size > 1:
+    if type(x) is ndarray and x.dtype is DOUBLE and x.ndim == 1 and x.size > 1:
         return _accumulated(x, False)
     values = as_vector(x)
     if typeof(values) not in ("logical", "integer"):
         return _accumulated_with_names(values, multiply=False)
-    sums = np.asarray(values).cumsum()
-    sizes = np.abs(sums)
-    if sums.size and not sizes.item(sizes.argmax()) <= MAX_INTEGER:
-        first = int(np.argmin(sizes <= MAX_INTEGER))
+    sums = np.asarray(values).astype(DOUBLE if values.dtype is DOUBLE else INTEGER)
+    np.add.accumulate(sums, out=sums)
+    if not largest_size(sums) <= MAX_INTEGER:
+        first = int(np.argmin(np.abs(sums) <= MAX_INTEGER))
         if sums[first] == sums[first]:
             warn("integer overflow in 'cumsum'; use 'cumsum(as.numeric(.))'")
         sums = labelled(np.where(np.arange(sums.size) < first, sums, NA), storage="integer")
@@ -146,7 +157,7 @@ def cumsum(x: VectorLike) -> Value:
 @public("bits")
 def cumprod(x: VectorLike) -> Value:
     """Running products."""
-    if type(x) is np.ndarray and x.dtype is DOUBLE and x.ndim == 1 and x.size > 1:
+    if type(x) is ndarray and x.dtype is DOUBLE and x.ndim == 1 and x.size > 1:
         return _accumulated(x, True)
     return _accumulated_with_names(as_vector(x), multiply=True)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy import ndarray
 from numpy.typing import NDArray
 
 from rtwin.core.conditions import RError
@@ -19,11 +20,12 @@ Strings: TypeAlias = NDArray[np.object_]
 Dimnames: TypeAlias = tuple[Strings | None, ...]
 
 OBJECT = np.dtype(object)
+_NUMBER_DTYPES = tuple(map(np.dtype, (np.float64, np.int64, np.bool_)))
 _PLAIN_KEYS = frozenset({int, np.int64, slice})
 
 
 @public("own")
-class RArray(np.ndarray[tuple[Any, ...], np.dtype[Any]]):
+class RArray(ndarray[tuple[Any, ...], np.dtype[Any]]):
     """A NumPy array with R's names or dimnames, which prints as R prints it.
 
     ``x["a"]`` and ``m["row", :]`` look up by name; positions count from 0, as in NumPy. Names
@@ -64,14 +66,14 @@ class RArray(np.ndarray[tuple[Any, ...], np.dtype[Any]]):
             if key not in known:
                 raise KeyError(f"no name {key!r} among {known[:20]}")
             return known.index(key)
-        if isinstance(key, list | np.ndarray) and np.ndim(key) == 1 and len(key):
+        if isinstance(key, list | ndarray) and np.ndim(key) == 1 and len(key):
             return [self._axis_positions(k, axis) for k in key] if isinstance(key[0], str) else key
         return key
 
     def __getitem__(self, key: Any) -> Any:
         key = self._positions(key)
-        part = self.view(np.ndarray)[key]
-        if not isinstance(part, np.ndarray):
+        part = self.view(ndarray)[key]
+        if not isinstance(part, ndarray):
             if self.storage is None:
                 return part
             return NA if part != part else (bool if self.storage == "logical" else np.int64)(part)
@@ -97,7 +99,7 @@ class RArray(np.ndarray[tuple[Any, ...], np.dtype[Any]]):
     def __setitem__(self, key: Any, value: Any) -> None:
         if isinstance(value, RArray) and value.shape == (1,):
             value = value[0]
-        self.view(np.ndarray)[self._positions(key)] = value
+        self.view(ndarray)[self._positions(key)] = value
         if self.storage:
             given = np.asarray(value)
             if type(value) is int or (given.dtype.kind == "f" and not np.isnan(given).all()):
@@ -107,7 +109,7 @@ class RArray(np.ndarray[tuple[Any, ...], np.dtype[Any]]):
 
     def __iter__(self) -> Any:
         if self.ndim == 1 and self.storage is None:
-            return iter(self.view(np.ndarray))
+            return iter(self.view(ndarray))
         return (self[i] for i in range(len(self)))
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
@@ -119,11 +121,11 @@ class RArray(np.ndarray[tuple[Any, ...], np.dtype[Any]]):
             return plain[()] if return_scalar else plain
         for operand in context[1]:
             if isinstance(operand, RArray) and operand.dimnames and operand.shape == plain.shape:
-                return with_attributes_of(operand, plain, keep_class=plain.dtype != np.bool_)
+                return with_attributes_of(operand, plain, keep_class=plain.dtype.kind != "b")
         return plain
 
     def transpose(self, *axes: Any) -> Any:
-        flipped = self.view(np.ndarray).transpose(*axes)
+        flipped = self.view(ndarray).transpose(*axes)
         order = axes[0] if len(axes) == 1 and not isinstance(axes[0], int) else axes
         order = range(self.ndim)[::-1] if order is None or not len(order) else order
         return labelled(
@@ -139,7 +141,7 @@ class RArray(np.ndarray[tuple[Any, ...], np.dtype[Any]]):
         return self.transpose()
 
     def copy(self, order: Any = "K") -> Any:
-        duplicate: Any = np.ndarray.copy(self, order)
+        duplicate: Any = ndarray.copy(self, order)
         duplicate.__dict__ = self.__dict__.copy()
         return duplicate
 
@@ -150,7 +152,7 @@ class RArray(np.ndarray[tuple[Any, ...], np.dtype[Any]]):
         return self.copy()
 
     def __reduce__(self) -> Any:
-        return _restored, (self.view(np.ndarray), self.__dict__)
+        return _restored, (self.view(ndarray), self.__dict__)
 
     def sort(self, *arguments: Any, **options: Any) -> None:
         self.dimnames = self.axis_names = self.r_class = None
@@ -206,8 +208,8 @@ def _selects_by_axis(keys: tuple[Any, ...]) -> bool:
 
 def string_array(strings: Iterable[Any]) -> Strings:
     """A character vector from ``str`` and NA elements."""
-    if isinstance(strings, np.ndarray):
-        is_ready = type(strings) is np.ndarray and strings.dtype is OBJECT
+    if isinstance(strings, ndarray):
+        is_ready = type(strings) is ndarray and strings.dtype is OBJECT
         return strings if is_ready else np.asarray(strings, OBJECT)
     return np.fromiter(strings, OBJECT, len(strings) if type(strings) is list else -1)
 
@@ -230,7 +232,7 @@ def labelled(
     attributes: dict[str, Any] | None = None,
 ) -> Array:
     """A view of ``values`` with just these attributes; a plain ndarray if there are none."""
-    plain = values if type(values) is np.ndarray else np.asarray(values)
+    plain = values if type(values) is ndarray else np.asarray(values)
     labels = None if dimnames is None else _checked_labels(dimnames, plain.shape, axis_names)
     if storage is not None and not (plain.dtype.kind == "f" and has_nan(plain)):
         plain, storage = plain.astype(np.bool_ if storage == "logical" else np.int64), None
@@ -263,7 +265,7 @@ def _checked_labels(
 
 def named(values: Array, names: Iterable[Any] | None) -> Array:
     """A view of a vector with these names, and its type."""
-    if names is None and type(values) is np.ndarray:
+    if names is None and type(values) is ndarray:
         return values
     return labelled(values, (names,), storage=storage_of(values))
 
@@ -272,6 +274,12 @@ def with_attributes_of(source: object, values: Array, *, keep_class: bool = True
     """``values``, of the same shape as ``source``, with its names, class and other attributes."""
     if not isinstance(source, RArray):
         return values
+    if source.dimnames and type(values) is ndarray and values.shape == source.shape:
+        array = values.view(RArray)
+        array.dimnames, array.axis_names = source.dimnames, source.axis_names
+        if keep_class:
+            array.r_class, array.attributes = source.r_class, source.attributes
+        return array
     return labelled(
         values,
         source.dimnames,
@@ -280,6 +288,19 @@ def with_attributes_of(source: object, values: Array, *, keep_class: bool = True
         storage=storage_of(values),
         attributes=source.attributes if keep_class else None,
     )
+
+
+def under_names(value: object) -> Any:
+    """The plain array under numbers or logicals that have just names, or are a table; else None."""
+    if (
+        type(value) is RArray
+        and value.dimnames
+        and not (value.storage or value.attributes)
+        and value.r_class in (None, "table")
+        and value.dtype in _NUMBER_DTYPES
+    ):
+        return np.asarray(value)
+    return None
 
 
 def storage_of(values: object) -> str | None:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
+from numpy import ndarray
 
 from rtwin.core.arrays import (
     OBJECT,
@@ -61,7 +62,7 @@ _DTYPE_OF_SCALAR: dict[type, np.dtype[Any]] = {
     np.bool_: LOGICAL,
     str: OBJECT,
 }
-_NEVER_FACTORS = frozenset({*_DTYPE_OF_SCALAR, np.ndarray, RArray})
+_NEVER_FACTORS = frozenset({*_DTYPE_OF_SCALAR, ndarray, RArray})
 _TYPE_OF_KIND: dict[str, RType] = {
     "b": "logical",
     "i": "integer",
@@ -96,7 +97,7 @@ def is_factor(value: object) -> bool:
 def is_plain(value: Any) -> bool:
     """Whether a value is an array of several numbers or logicals, without attributes."""
     return (
-        type(value) is np.ndarray
+        type(value) is ndarray
         and ((dtype := value.dtype) is DOUBLE or dtype is INTEGER or dtype is LOGICAL)
         and value.size > 1
     )
@@ -113,7 +114,7 @@ def as_array(value: VectorLike) -> Array:
 
     A factor gives its labels, a data frame a matrix, a dict a named vector and None an empty one.
     """
-    if isinstance(value, np.ndarray):
+    if isinstance(value, ndarray):
         dtype = value.dtype
         if (dtype is DOUBLE or dtype is INTEGER or dtype is LOGICAL) and value.ndim:
             return value
@@ -148,7 +149,7 @@ def as_array(value: VectorLike) -> Array:
 def as_vector(value: VectorLike) -> Array:
     """A value as one dimension, read down the columns. A vector keeps its names."""
     if (
-        type(value) is np.ndarray
+        type(value) is ndarray
         and ((dtype := value.dtype) is DOUBLE or dtype is INTEGER)
         and value.ndim == 1
     ):
@@ -161,7 +162,7 @@ def as_vector(value: VectorLike) -> Array:
 
 def as_doubles(value: VectorLike, complaint: str = "non-numeric argument") -> Doubles:
     """A number, or numbers of any shape, as one plain and contiguous vector of doubles."""
-    if type(value) is np.ndarray:
+    if type(value) is ndarray:
         if value.dtype is DOUBLE:
             return value.ravel("F")
         if value.dtype is INTEGER:
@@ -197,7 +198,7 @@ def as_count(value: VectorLike, argument: str) -> int:
 
 def as_counts(value: VectorLike, argument: str) -> Array:
     """Numbers as a vector of counts, each as for `as_count`, and so is their sum."""
-    is_whole = type(value) is np.ndarray and value.dtype is INTEGER
+    is_whole = type(value) is ndarray and value.dtype is INTEGER
     numbers = value.ravel("F") if is_whole else as_doubles(value, f"invalid '{argument}' argument")
     if len(numbers):
         as_count(numbers.item(numbers.argmin()), argument)
@@ -321,11 +322,11 @@ def _as_numbers(values: Array, kind: RType) -> Array:
     return labelled(np.where(absent | too_large, NA, np.trunc(values)), storage="integer")
 
 
-def largest_size(values: Doubles) -> float:
+def largest_size(values: Array) -> float:
     """The largest absolute value; NaN if there is an NA."""
     if values.size == 0:
         return 0.0
-    return max(values.item(values.argmax()), -values.item(values.argmin()))
+    return float(max(values.item(values.argmax()), -values.item(values.argmin())))
 
 
 def _parsed(strings: list[Any], kind: RType) -> Doubles:
@@ -371,7 +372,7 @@ def _from_scalars(items: Sequence[Any]) -> Array:
         return string_array(items)
     if len(kinds) == 1 and issubclass(kind := kinds.pop(), bool | np.generic):
         return as_array(np.array(items, _DTYPE_OF_SCALAR.get(kind)))
-    if all(isinstance(item, list | tuple | np.ndarray) for item in items):
+    if all(isinstance(item, list | tuple | ndarray) for item in items):
         return _from_rows([as_vector(item) for item in items])
     return _from_mixed_scalars(items)
 
@@ -402,7 +403,7 @@ def _from_mixed_scalars(items: Sequence[Any]) -> Array:
 def _plain_scalar(item: Any) -> Any:
     if item is None or type(item).__name__ == "NAType":
         return NA
-    return item.ravel()[0] if isinstance(item, np.ndarray) and item.size == 1 else item
+    return item.ravel()[0] if isinstance(item, ndarray) and item.size == 1 else item
 
 
 def _scalar_type(item: object) -> RType:
