@@ -1,7 +1,8 @@
 """Between pandas and R's vectors. Importing this module loads pandas.
 
 A *stored* column is the array that a DataFrame holds. A column's *value* is what R would see: a
-Categorical, or an array as `as_array` gives it.
+Categorical, or an array as `as_array` gives it. A *lent* column is a Series that a new frame can
+share with the old one, until either is written to.
 """
 
 import functools
@@ -14,26 +15,29 @@ from pandas.api.internals import create_dataframe_from_blocks  # type: ignore[im
 
 from rtwin.core.arrays import Array, RArray, Strings, dimnames_of, labelled, string_array
 from rtwin.core.conditions import RError
-from rtwin.core.missing import NA
+from rtwin.core.missing import NA, any_true, has_nan
 from rtwin.core.vectors import DOUBLE, as_array, coerce, common_type, typeof, with_na
 
 Stored: TypeAlias = Any
 Column: TypeAlias = Any
 Index: TypeAlias = Any
 
-PANDAS_TYPES = (pd.Series, pd.DataFrame, pd.Index, pd.api.extensions.ExtensionArray)
+_LABELLED = (pd.Series, pd.Index)
+PANDAS_TYPES = (*_LABELLED, pd.DataFrame, pd.api.extensions.ExtensionArray)
 
 # pandas' `str`, held as Python objects whether or not pyarrow is installed.
 _TEXT = pd.StringDtype("python", na_value=np.nan)
 _NA_STRING = np.array([NA], object)
 _StringArray: Any = pd.arrays.StringArray
+# Above this many rows, sharing through pandas' copy-on-write is quicker than copying.
+MANY_ROWS = 30_000
 
 
 def pandas_to_array(value: Any) -> Array:
     """A column as a vector, or a data frame as a matrix. Whatever pandas counts missing is NA."""
     if isinstance(value, pd.DataFrame):
         return _frame_to_matrix(value)
-    column = column_value(_stored(value) if isinstance(value, pd.Series | pd.Index) else value)
+    column = column_value(value)
     if isinstance(column, pd.Categorical):
         column = np.concatenate((factor_levels(column), _NA_STRING))[column.codes]
     return cast("Array", column)
@@ -46,7 +50,9 @@ def _stored(series: Any) -> Stored:
 
 
 def column_value(stored: Stored) -> Column:
-    """A stored column as R's value. It may share memory with the frame."""
+    """A stored or lent column as R's value. It may share memory with the frame."""
+    if isinstance(stored, _LABELLED):
+        stored = _stored(stored)
     if isinstance(stored, pd.Categorical):
         return stored
     dtype = stored.dtype
@@ -54,12 +60,14 @@ def column_value(stored: Stored) -> Column:
         return _dates(stored)
     if isinstance(dtype, np.dtype) and dtype.kind != "O":
         values = as_array(np.asarray(stored))
-        if values.dtype is DOUBLE and np.count_nonzero(absent := np.isnan(values)):
-            return np.where(absent, NA, values)
+        if values.dtype is DOUBLE and has_nan(values):
+            return np.where(np.isnan(values), NA, values)
         return values
     absent = pd.isna(stored) if isinstance(stored, np.ndarray) else np.asarray(stored.isna())
     if dtype.kind in "biuf":
         return with_na(as_array(stored.to_numpy(dtype.numpy_dtype, na_value=dtype.type(0))), absent)
+    if type(stored) is _StringArray and not any_true(absent):
+        return np.asarray(stored)
     items = np.array(stored, dtype=object)
     items[absent] = NA
     if isinstance(dtype, pd.StringDtype):
@@ -85,7 +93,7 @@ def as_column(values: Column) -> Stored:
     plain = np.array(values)
     kind = plain.dtype.kind
     if kind == "O":
-        return _StringArray(plain, dtype=_TEXT)
+        return text_column(plain)
     if kind == "M":
         return pd.array(plain.astype("M8[s]") if plain.dtype == "M8[D]" else plain)
     if kind != "f" or typeof(values) == "double":
@@ -95,6 +103,11 @@ def as_column(values: Column) -> Stored:
     if typeof(values) == "logical":
         return pd.arrays.BooleanArray(plain.astype(np.bool_), absent)
     return pd.arrays.IntegerArray(plain.astype(np.int64), absent)
+
+
+def text_column(strings: Strings) -> Stored:
+    """A stored column that takes over a plain vector of strings."""
+    return _StringArray(strings, dtype=_TEXT)
 
 
 def take_column(stored: Stored, rows: Array, *, has_gaps: bool = False) -> Stored:
@@ -116,12 +129,22 @@ def text_index(labels: Iterable[Any]) -> Index:
 
 def new_index(labels: Sequence[Any]) -> Index:
     """`text_index` for labels that will not come again."""
-    return pd.Index(_StringArray(string_array(labels), dtype=_TEXT), copy=False)
+    return pd.Index(text_column(string_array(labels)), copy=False)
 
 
 # A loop makes the same labels again and again, and pandas takes long to build and check them.
 _SHORT = 64
 _short_index = functools.lru_cache(maxsize=512)(new_index)
+
+
+def automatic_rows(length: int) -> Index:
+    """The index of a frame whose rows have no names."""
+    return pd.RangeIndex.from_range(range(length))
+
+
+def numbered_rows(numbers: Array) -> Index:
+    """An index that takes over these row numbers, counted from 0."""
+    return pd.Index(numbers, dtype=numbers.dtype, copy=False)
 
 
 def make_frame(
@@ -132,24 +155,32 @@ def make_frame(
     like: pd.DataFrame | None = None,
     tibble: bool = False,
 ) -> pd.DataFrame:
-    """A frame that takes over these stored columns, which must all have the same length.
+    """A frame that takes over these stored or lent columns, which must all have the same length.
 
     It gets the ``attrs`` of the frame that it is ``like``, so a part of a tibble is a tibble.
     """
     if rows is None:
-        rows = pd.RangeIndex(len(columns[0]) if columns else 0)
-    places = np.arange(len(columns))
-    blocks = [
-        (column[np.newaxis] if isinstance(column.dtype, np.dtype) else column, places[j : j + 1])
-        for j, column in enumerate(columns)
-    ]
+        rows = automatic_rows(len(columns[0]) if columns else 0)
     header = names.view() if isinstance(names, pd.Index) else text_index(names)
-    frame: pd.DataFrame = create_dataframe_from_blocks(blocks, rows, header)
+    frame: pd.DataFrame
+    if pd.Series in map(type, columns):
+        frame = pd.DataFrame(dict(enumerate(map(_unlabelled, columns))), copy=False)
+        frame.index, frame.columns = rows, header
+    else:
+        places = np.arange(len(columns))[:, np.newaxis]
+        arrays = [c[np.newaxis] if isinstance(c.dtype, np.dtype) else c for c in columns]
+        frame = create_dataframe_from_blocks(list(zip(arrays, places, strict=True)), rows, header)
     if like is not None and like.attrs:
         frame.attrs = like.attrs
     if tibble:
         frame.attrs["r_class"] = "tibble"
     return frame
+
+
+def _unlabelled(column: Stored) -> Any:
+    if type(column) is pd.Series:
+        return column.reset_index(drop=True)
+    return pd.Series(column, dtype=column.dtype, copy=False)
 
 
 def frame_of_values(
@@ -170,9 +201,10 @@ def make_factor(codes: Array, levels: Iterable[Any], *, ordered: bool = False) -
 
 def factor_levels(factor: Any) -> Strings:
     """A Categorical's levels as R has them: as strings."""
-    levels = _stored(factor.dtype.categories)
+    levels = factor.dtype.categories.array
     if isinstance(levels.dtype, pd.StringDtype):
         return np.array(levels, dtype=object)
+    levels = _stored(factor.dtype.categories)
     if isinstance(levels, pd.arrays.IntervalArray):
         return string_array(map(str, levels))
     return coerce(column_value(levels), "character")
@@ -207,7 +239,7 @@ def index_labels(index: Index) -> Strings:
     An index that has a name, as after ``groupby``, holds data, which are shown as they are.
     """
     if index.dtype.kind in "iu" and index.name is None:
-        return string_array([str(label + 1) for label in index.tolist()])
+        return string_array([f"{label + 1}" for label in index.tolist()])
     return string_array(map(str, index.tolist()))
 
 
@@ -221,6 +253,17 @@ def stored_columns(frame: pd.DataFrame) -> list[Stored]:
     return [_stored(series) for _, series in frame.items()]
 
 
+def lent_columns(frame: pd.DataFrame, places: Iterable[int] | None = None) -> list[Stored]:
+    """All columns, or those at these places, for a new frame: lent, or if they are short copied."""
+    if places is None:
+        columns = [series for _, series in frame.items()]
+    else:
+        columns = [_series(frame, place) for place in places]
+    if len(frame) > MANY_ROWS and all(type(series) is pd.Series for series in columns):
+        return columns
+    return [_stored(series).copy() for series in columns]
+
+
 def frame_columns(frame: pd.DataFrame) -> list[Column]:
     """Each column as R's value, not to be changed."""
     return [column_value(stored) for stored in stored_columns(frame)]
@@ -228,8 +271,12 @@ def frame_columns(frame: pd.DataFrame) -> list[Column]:
 
 def stored_column(frame: pd.DataFrame, position: int) -> Stored:
     """One of the `stored_columns`."""
+    return _stored(_series(frame, position))
+
+
+def _series(frame: pd.DataFrame, position: int) -> Any:
     labels = frame.columns
-    return _stored(frame[labels[position]] if labels.is_unique else frame.iloc[:, position])
+    return frame[labels[position]] if labels.is_unique else frame.iloc[:, position]
 
 
 def frame_column(frame: pd.DataFrame, position: int) -> Column:
@@ -243,7 +290,7 @@ def absent_rows(frame: pd.DataFrame) -> Array:
     for stored in stored_columns(frame):
         if not isinstance(stored, np.ndarray):
             absent |= stored.isna()
-        elif stored.dtype.kind not in "bi":
+        elif stored.dtype.kind not in "bi" and (stored.dtype is not DOUBLE or has_nan(stored)):
             absent |= pd.isna(stored) if stored.dtype.kind == "O" else np.isnan(stored)
     return absent
 

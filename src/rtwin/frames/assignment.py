@@ -17,8 +17,9 @@ from rtwin.core.pandas_values import (
     column_names,
     column_value,
     index_labels,
+    lent_columns,
     make_frame,
-    stored_columns,
+    stored_column,
     take_column,
     text_index,
 )
@@ -32,43 +33,48 @@ _SCALARS = (float, int, str, np.generic)
 
 # Above this many cells, sharing columns through pandas' copy-on-write beats building a frame.
 _MANY_CELLS = 20_000
+# Beyond this many columns, pandas warns of each one that is inserted.
+_MANY_COLUMNS = 100
 
 
 @dataclasses.dataclass(slots=True)
 class _Draft:
-    """The parts of a frame while they are changed. None marks a column that is left out.
+    """A frame while it is changed. ``changed`` holds new columns by place; None leaves one out.
 
     A column is never changed in place, since it may still be the one that ``source`` holds.
     """
 
     source: pd.DataFrame
-    original: list[Stored]
     names: list[str]
-    columns: list[Stored | None]
     rows: Index
+    changed: dict[int, Stored | None]
 
     @classmethod
     def of(cls, frame: pd.DataFrame) -> "_Draft":
-        columns = stored_columns(frame)
-        return cls(frame, columns, column_names(frame), columns.copy(), frame.index)
+        return cls(frame, column_names(frame), frame.index, {})
+
+    def column(self, place: int) -> Stored | None:
+        return self.changed[place] if place in self.changed else stored_column(self.source, place)
 
     def finished(self) -> pd.DataFrame:
-        kept = [place for place, column in enumerate(self.columns) if column is not None]
-        width = len(self.original)
-        shared = {place for place in range(width) if self.columns[place] is self.original[place]}
-        is_large = len(self.rows) * width > _MANY_CELLS
-        keeps_layout = self.rows is self.source.index and len(kept) == len(self.names)
-        if keeps_layout and (is_large or len(shared) + 1 >= width == len(kept)):
+        length, width = self.source.shape
+        removed = {place for place, column in self.changed.items() if column is None}
+        may_insert = len(self.names) <= max(width, _MANY_COLUMNS)
+        keeps_layout = self.rows is self.source.index and not removed and may_insert
+        if keeps_layout and (len(self.changed) <= 1 or length * width > _MANY_CELLS):
             frame = self.source.copy(deep=False)
-            for place in kept:
+            for place in sorted(self.changed):
                 if place >= width:
-                    frame.insert(place, self.names[place], self.columns[place])
-                elif place not in shared:
-                    frame.isetitem(place, self.columns[place])  # type: ignore[arg-type]
+                    frame.insert(place, self.names[place], self.changed[place], True)
+                else:
+                    frame.isetitem(place, self.changed[place])  # type: ignore[arg-type]
             return frame
+        same = [place for place in range(width) if place not in self.changed]
+        columns = dict(zip(same, lent_columns(self.source, same), strict=True)) | self.changed
+        kept = sorted(columns.keys() - removed)
         return make_frame(
             [self.names[place] for place in kept],
-            [self.original[p].copy() if p in shared else self.columns[p] for p in kept],
+            [columns[place] for place in kept],
             self.rows.view(),
             like=self.source,
         )
@@ -81,7 +87,7 @@ class _Draft:
         if type(index) is str and index:
             if index not in self.names:
                 self.names.append(index)
-                self.columns.append(None)
+                self.changed[width] = None
             return [self.names.index(index)]
         found, new_names = positions(index, width, string_array(self.names), grow=True)
         places: list[int] = found.tolist()
@@ -95,7 +101,7 @@ class _Draft:
         for place in added:
             own = offered[places.index(place) % len(offered)] if offered else ""
             self.names.append(new_names[place - width] if new_names else own or f"V{place + 1}")
-            self.columns.append(None)
+            self.changed[place] = None
         return places
 
     def row_places(self, index: Any) -> Integers:
@@ -114,10 +120,10 @@ class _Draft:
     def _grow(self, end: int, new_names: Any) -> None:
         length = len(self.rows)
         source = np.where(np.arange(end) < length, np.arange(end), -1)
-        self.columns = [
-            None if column is None else take_column(column, source, has_gaps=True)
-            for column in self.columns
-        ]
+        self.changed = {
+            place: None if column is None else take_column(column, source, has_gaps=True)
+            for place, column in enumerate(map(self.column, range(len(self.names))))
+        }
         if not new_names and self.rows.equals(pd.RangeIndex(length)):
             self.rows = pd.RangeIndex(end)
         elif not new_names and self.rows.dtype.kind == "i" and self.rows.max() < length:
@@ -128,7 +134,7 @@ class _Draft:
 
     def put(self, place: int, rows: Integers, value: Stored) -> None:
         """Set some rows of a column, whose type changes as a vector's would."""
-        column = self.columns[place]
+        column = self.column(place)
         if column is None:
             column = take_column(value, np.full(len(self.rows), -1), has_gaps=True)
         if isinstance(column, np.ndarray) and column.dtype == value.dtype:
@@ -137,7 +143,7 @@ class _Draft:
         else:
             changed = assign_in_vector(column_value(column), rows + 1, value=column_value(value))
             column = stored_vector(changed)
-        self.columns[place] = column
+        self.changed[place] = column
 
 
 def _fitted(column: Stored, length: int) -> Stored:
@@ -203,7 +209,7 @@ def assign_at(frame: pd.DataFrame, *indices: Any, value: Any) -> pd.DataFrame:
     length = len(draft.rows) if rows is None else len(rows)
     for place, column in zip(places, _new_columns(value, length, len(places)), strict=True):
         if rows is None:
-            draft.columns[place] = column
+            draft.changed[place] = column
         elif column is None:
             raise RError("replacement has length zero")
         else:
@@ -217,22 +223,18 @@ def assign_element(frame: pd.DataFrame, *indices: Any, value: Any) -> pd.DataFra
         raise RError("only a single element should be replaced")
     if len(indices) != 1:
         return assign_at(frame, *indices, value=value)
-    name = indices[0]
-    if type(name) is str and is_plain(value) and value.shape == (len(frame),):
-        names = column_names(frame)
-        if names.count(name) == 1:
-            changed = frame.copy(deep=False)
-            changed.isetitem(names.index(name), value.copy())
-            return changed
     draft = _Draft.of(frame)
-    (place,) = draft.column_places(name)
+    (place,) = draft.column_places(indices[0])
+    if is_plain(value) and value.shape == (len(frame),):
+        draft.changed[place] = value.copy()
+        return draft.finished()
     if value is None:
-        draft.columns[place] = None
+        draft.changed[place] = None
         return draft.finished()
     if is_listlike(value) or getattr(value, "ndim", 0) > 1:
         columns = piece_of(value).columns
         if len(columns) != 1 or not (is_frame(value) or np.ndim(value) == 2):
             raise RError("a list, or several columns, as one column is not implemented")
         value = column_value(columns[0])
-    draft.columns[place] = _fitted(stored_vector(value), len(frame))
+    draft.changed[place] = _fitted(stored_vector(value), len(frame))
     return draft.finished()

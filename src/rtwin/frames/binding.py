@@ -19,11 +19,14 @@ from rtwin.core.pandas_values import (
     as_column,
     column_names,
     column_value,
+    factor_levels,
     has_automatic_row_names,
     index_labels,
     is_tibble,
+    make_factor,
     make_frame,
     stored_columns,
+    text_column,
     text_index,
 )
 from rtwin.core.vectors import VectorLike, as_array, is_factor, typeof
@@ -57,6 +60,8 @@ def stacked(columns: Sequence[Stored], adds_levels: Sequence[bool] | None = None
     first = columns[0]
     if isinstance(first, np.ndarray) and all(column.dtype == first.dtype for column in columns):
         return np.concatenate(columns)
+    if all(isinstance(column.dtype, pd.StringDtype) for column in columns):
+        return text_column(np.concatenate([column_value(column) for column in columns]))
     values = [column_value(column) for column in columns]
     if is_factor(first):
         return _stacked_factor(values, adds_levels or [True] * len(values))
@@ -67,6 +72,10 @@ def stacked(columns: Sequence[Stored], adds_levels: Sequence[bool] | None = None
 
 
 def _stacked_factor(values: Sequence[Any], adds_levels: Sequence[bool]) -> Stored:
+    is_ordered = all(value.ordered for value in values if is_factor(value))
+    levels = factor_levels(values[0]).tolist()
+    if all(is_factor(value) and factor_levels(value).tolist() == levels for value in values[1:]):
+        return make_factor(np.concatenate([v.codes for v in values]), levels, ordered=is_ordered)
     factors = [coded(value) for value in values]
     known: dict[str, None] = {}
     for value, factor, adds in zip(values, factors, adds_levels, strict=True):
@@ -81,7 +90,6 @@ def _stacked_factor(values: Sequence[Any], adds_levels: Sequence[bool]) -> Store
     ]
     if any(level not in known for factor in factors for level in factor.levels.tolist()):
         warn("invalid factor level, NA generated")
-    is_ordered = all(value.ordered for value in values if is_factor(value))
     return as_categorical(Coded(np.concatenate(codes), string_array(levels), is_ordered))
 
 
@@ -113,6 +121,8 @@ def _rows_of(item: Any, names: list[str]) -> Piece:
 
 def _bound_row_names(pieces: list[Piece], tags: list[str], are_vectors: list[bool]) -> Index | None:
     """Numbers run on for as long as all rows before are numbered from 1."""
+    if not any(tags) and all(piece.rows is None for piece in pieces):
+        return None
     labels: list[Any] = []
     total, is_plain = 0, True
     for piece, tag, is_vector in zip(pieces, tags, are_vectors, strict=True):
@@ -124,8 +134,6 @@ def _bound_row_names(pieces: list[Piece], tags: list[str], are_vectors: list[boo
         is_plain = is_plain and not tag and (piece.rows is None or _counts_on(rows, total))
         labels.append(rows)
         total += piece.length
-    if is_plain and all(piece.rows is None for piece in pieces):
-        return None
     if all(rows.dtype.kind == "i" for rows in labels):
         numbers = pd.Index(np.concatenate(labels))
         if numbers.is_unique:
@@ -160,7 +168,7 @@ def rbind(
         for item, tag in zip(items, names, strict=True)
     ]
     kept = [(v, tag) for v, tag in given if v is not None and (is_listlike(v) or np.size(v))]
-    kept = [(v, tag) for v, tag in kept if not is_listlike(v) or (len(v) and getattr(v, "size", 1))]
+    kept = [(v, tag) for v, tag in kept if not is_listlike(v) or all(getattr(v, "shape", [len(v)]))]
     if not kept:
         frames = [item for item, _ in given if isinstance(item, pd.DataFrame)]
         return next((frame for frame in frames if frame.shape[1]), frames[0]).copy()

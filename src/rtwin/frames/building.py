@@ -17,10 +17,12 @@ from rtwin.core.pandas_values import (
     Index,
     Stored,
     as_column,
+    automatic_rows,
     column_names,
     column_value,
     has_automatic_row_names,
     is_tibble,
+    lent_columns,
     make_frame,
     stored_columns,
     text_index,
@@ -32,6 +34,7 @@ from rtwin.core.vectors import (
     as_array,
     as_vector,
     is_factor,
+    is_plain,
     typeof,
     with_na,
 )
@@ -41,7 +44,7 @@ from rtwin.frames.tables import default_levels
 
 
 class Piece(NamedTuple):
-    """What one argument adds to a frame. The columns are copies; ``names`` may be unknown."""
+    """What an argument adds to a frame. Its columns are copied or lent; ``names`` may be None."""
 
     names: list[str] | None
     columns: list[Stored]
@@ -72,8 +75,9 @@ def piece_of(value: Any, as_factors: bool = False) -> Piece:
     """A value as columns."""
     if isinstance(value, pd.DataFrame):
         rows = None if has_automatic_row_names(value) or is_tibble(value) else value.index.view()
-        columns = [column.copy() for column in stored_columns(value)]
-        return Piece(column_names(value), columns, len(value), rows)
+        return Piece(column_names(value), lent_columns(value), len(value), rows)
+    if is_plain(value) and value.ndim == 1:
+        return Piece(None, [value.copy()], len(value))
     if is_factor(value):
         return Piece(None, [stored_vector(value)], len(value))
     if isinstance(value, RResult):
@@ -90,12 +94,9 @@ def piece_of(value: Any, as_factors: bool = False) -> Piece:
     names = names_of(values)
     has_rows = names is not None and any(names) and len(set(names)) == len(names)
     rows = _label_index(names) if has_rows else None
-    return Piece(
-        None,
-        [stored_vector(value if is_na_scalar(value) else values, as_factors)],
-        len(values),
-        rows,
-    )
+    is_ready = not as_factors and not is_na_scalar(value)
+    column = as_column(values) if is_ready else stored_vector(value, as_factors)
+    return Piece(None, [column], len(values), rows)
 
 
 def _label_index(labels: Any) -> Index:
@@ -212,7 +213,7 @@ def with_row_names(piece: Piece, row_names: VectorLike) -> Piece:
 def frame_of(piece: Piece, *, check_names: bool = False, tibble: bool = False) -> pd.DataFrame:
     """The finished frame."""
     names = piece.names or [f"V{number + 1}" for number in range(len(piece.columns))]
-    rows = pd.RangeIndex(piece.length) if piece.rows is None or tibble else piece.rows
+    rows = automatic_rows(piece.length) if piece.rows is None or tibble else piece.rows
     header = syntactic_names(names) if check_names else names
     return make_frame(header, piece.columns, rows, tibble=tibble)
 

@@ -1,5 +1,8 @@
 """A vector as codes and levels: the part of ``factor`` that needs no pandas."""
 
+import functools
+import importlib
+import itertools
 import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -7,12 +10,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rtwin.base.collation import sorted_strings
+from rtwin.base.elements import categorical
 from rtwin.core.arrays import Array, Integers, Strings, string_array
 from rtwin.core.conditions import RError
 from rtwin.core.missing import NA, na_only
 from rtwin.core.number_text import double_as_string
+from rtwin.core.repeats import distinct_objects, spread
 from rtwin.core.vectors import (
     MAX_INTEGER,
+    ONE,
     VectorLike,
     as_vector,
     coerce,
@@ -22,7 +28,7 @@ from rtwin.core.vectors import (
 )
 
 _SHORT = 200  # Up to this length, Python's sets and dicts beat NumPy's calls.
-_FEW = 64
+_GAP = np.array([-1])
 
 
 class Coded(NamedTuple):
@@ -33,16 +39,21 @@ class Coded(NamedTuple):
     ordered: bool = False
 
 
+@functools.cache
+def pandas_values() -> Any:
+    """That module, which loads pandas. An import statement in each call would cost more."""
+    return importlib.import_module("rtwin.core.pandas_values")
+
+
 def coded(x: VectorLike) -> Coded:
     """The codes and levels of R's ``as.factor(x)``. A factor keeps its unused levels."""
     if isinstance(x, np.ndarray):
         if x.dtype.kind == "O" and (strings := _coded_strings(np.asarray(x).ravel("F"))):
             return strings
     elif is_factor(x):
-        from rtwin.core.pandas_values import factor_levels
-
-        factor: Any = getattr(x, "array", x)
-        return Coded(factor.codes.astype(np.int64), factor_levels(factor), bool(factor.ordered))
+        factor = categorical(x)
+        levels = pandas_values().factor_levels(factor)
+        return Coded(factor.codes.astype(np.int64), levels, bool(factor.ordered))
     elif type(getattr(x, "dtype", None)).__name__ == "StringDtype":
         if strings := _coded_strings(np.asarray(getattr(x, "array", x))):
             return strings
@@ -59,39 +70,27 @@ def coded(x: VectorLike) -> Coded:
 
 def _coded_strings(strings: Array) -> Coded | None:
     """None if the array holds anything but strings and NA."""
-    items, spread = _distinct_objects(strings) if len(strings) > _SHORT else (strings, None)
-    listed = items.tolist()
+    objects, which = distinct_objects(strings)
+    first: dict[Any, int] = {}
     try:
-        distinct = set(listed)
+        firsts = np.fromiter(
+            map(first.setdefault, objects.tolist(), itertools.count()), np.int64, len(objects)
+        )
     except TypeError:
         return None
-    known = [item for item in distinct if isinstance(item, str)]
-    places: dict[Any, int] = {item: -1 for item in distinct if type(item) is float and item != item}
-    if len(known) + len(places) < len(distinct):
+    known = [item for item in first if isinstance(item, str)]
+    if len(known) < len(first) and not all(map(_is_string_or_nan, first)):
         return None
-    levels = list(sorted_strings(known))
-    places.update(zip(levels, range(len(levels)), strict=True))
-    codes = np.fromiter(map(places.__getitem__, listed), np.int64, len(listed))
-    return Coded(codes if spread is None else codes.take(spread), string_array(levels))
+    levels = sorted_strings(known)
+    places = np.empty(len(objects), np.int64)
+    if len(known) < len(first):
+        places[list(first.values())] = -1
+    places[list(map(first.__getitem__, levels))] = np.arange(len(levels))
+    return Coded(spread(places.take(firsts), which), string_array(levels))
 
 
-def _distinct_objects(strings: Array) -> tuple[Array, Integers | None]:
-    """The few objects that a long array repeats, and which of them each element is.
-
-    Comparing addresses in NumPy is several times faster than hashing each string in Python.
-    """
-    addresses = np.frombuffer(strings.tobytes(), np.intp)
-    step = len(strings) // _SHORT
-    seen, first = np.unique(addresses[::step], return_index=True)
-    if len(seen) > _FEW:
-        return strings, None
-    which = np.zeros(len(strings), np.int8)
-    for address in seen[1:]:
-        which += (addresses >= address).view(np.int8)
-    spread = which.astype(np.int64)
-    others = np.flatnonzero(seen.take(spread) != addresses)
-    spread[others] = np.arange(len(seen), len(seen) + len(others))
-    return np.concatenate((strings[first * step], strings[others])), spread
+def _is_string_or_nan(item: object) -> bool:
+    return isinstance(item, str) or (type(item) is float and item != item)
 
 
 def _coded_with_gaps(values: Array, kind: Any) -> Coded:
@@ -142,13 +141,17 @@ def distinct_values(values: Array) -> tuple[Array, Integers]:
 
 def as_labels(x: VectorLike) -> list[Any]:
     """A vector as the strings by which levels are matched."""
+    if type(x) is str:
+        return [x]
+    if type(x) is list and set(map(type, x)) == {str}:
+        return x.copy()
     labels: list[Any] = coerce(as_vector(x), "character").tolist()
     return labels
 
 
 def recoded(codes: Integers, places: Sequence[int] | Array) -> Integers:
     """Each code replaced by its entry in ``places``; NA stays NA."""
-    return np.concatenate((places, (-1,))).astype(np.int64, copy=False).take(codes)
+    return np.concatenate((places, _GAP), dtype=np.int64, casting="unsafe").take(codes)
 
 
 def with_levels(factor: Coded, levels: Sequence[Any]) -> Coded:
@@ -161,6 +164,8 @@ def with_levels(factor: Coded, levels: Sequence[Any]) -> Coded:
 def relabelled(factor: Coded, labels: Sequence[Any]) -> Coded:
     """Each level under a new label. Equal labels merge, and the label NA removes a level."""
     kept = [label for label in dict.fromkeys(labels) if isinstance(label, str)]
+    if len(kept) == len(labels):
+        return Coded(factor.codes, string_array(kept), factor.ordered)
     return with_levels(factor._replace(levels=string_array(labels)), kept)
 
 
@@ -217,14 +222,13 @@ def group_codes(factors: Sequence[Coded]) -> tuple[Integers, int]:
 
 def group_rows(codes: Integers, count: int) -> list[Integers]:
     """For each of ``count`` groups, the positions of its elements, in order."""
-    # NumPy sorts 16-bit integers in linear time.
-    order = (codes.astype(np.int16) if count < 2**15 else codes).argsort(kind="stable")
-    ends = np.bincount(codes + 1, minlength=count + 1).cumsum().tolist()
+    # NumPy sorts integers of one or two bytes in linear time.
+    narrow = codes.astype(np.int8 if count < 2**7 else np.int16) if count < 2**15 else codes
+    order = narrow.argsort(kind="stable")
+    ends = list(itertools.accumulate(np.bincount(codes + ONE, minlength=count + 1).tolist()))
     return [order[ends[group] : ends[group + 1]] for group in range(count)]
 
 
 def as_categorical(factor: Coded) -> Any:
     """The factor as users get it."""
-    from rtwin.core.pandas_values import make_factor
-
-    return make_factor(factor.codes, factor.levels, ordered=factor.ordered)
+    return pandas_values().make_factor(factor.codes, factor.levels, ordered=factor.ordered)

@@ -30,6 +30,7 @@ from rtwin.frames.coding import (
     coded,
     group_codes,
     group_rows,
+    pandas_values,
     recoded,
     relabelled,
     with_levels,
@@ -114,9 +115,7 @@ def levels(x: Any) -> Value:
     """The levels of a factor, as strings; None for anything else."""
     if not _is_factor(x):
         return (x.attributes or {}).get("levels") if isinstance(x, RArray) else None
-    from rtwin.core.pandas_values import factor_levels
-
-    return result(factor_levels(x))
+    return result(pandas_values().factor_levels(x))
 
 
 @public("bits")

@@ -27,6 +27,7 @@ from rtwin.core.vectors import (
     common_type,
     is_factor,
     is_frame,
+    is_plain,
     recycled,
     result,
     with_na,
@@ -36,15 +37,19 @@ from rtwin.frames.factors import coded_list, crossed
 
 
 def _length(x: Any) -> int:
+    if type(x) is np.ndarray:
+        return x.size
     return len(x) if is_listlike(x) or is_factor(x) else len(as_vector(x))
 
 
 def pieces(x: Any, groups: Sequence[Integers]) -> list[Any]:
     """The rows or elements of each group."""
+    if is_plain(x) and x.ndim == 1:
+        return [result(x.take(rows)) for rows in groups]
     if is_frame(x):
-        from rtwin.frames.taking import taken
+        from rtwin.frames.taking import row_groups
 
-        return [taken(x, rows) for rows in groups]
+        return row_groups(x, groups)
     if is_factor(x) or is_listlike(x):
         return [take(x, rows) for rows in groups]
     vector = as_vector(x)
@@ -90,10 +95,11 @@ def unsplit(value: Any, f: Any, drop: bool = False) -> Value:
     groups = group_rows(factor.codes, len(factor.levels))
     if [_length(item) for item in items] != [len(rows) for rows in groups]:
         raise RError("the pieces do not have the sizes of the groups")
+    rows = np.concatenate(groups)
     source = np.full(len(factor.codes), -1)
-    source[np.concatenate(groups)] = np.arange(sum(map(len, groups)))
+    source[rows] = np.arange(len(rows))
     if not is_frame(items[0]):
-        return take(combine(items, None, use_names=False), source, gaps=bool(source.min() < 0))
+        return take(combine(items, None, use_names=False), source, gaps=len(rows) < len(source))
     from rtwin.frames.binding import rbind
     from rtwin.frames.taking import taken
 

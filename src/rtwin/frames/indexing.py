@@ -10,6 +10,7 @@ from rtwin.base.positions import is_all, positions
 from rtwin.core.arrays import Integers, string_array
 from rtwin.core.conditions import RError
 from rtwin.core.lists import make_list
+from rtwin.core.missing import any_true
 from rtwin.core.pandas_values import (
     column_names,
     column_value,
@@ -20,7 +21,7 @@ from rtwin.core.pandas_values import (
     stored_columns,
     take_column,
 )
-from rtwin.core.vectors import Value, as_array, as_vector, is_factor, is_frame
+from rtwin.core.vectors import LOGICAL, Value, as_array, as_vector, is_factor, is_frame, result
 from rtwin.frames.coding import as_labels
 from rtwin.frames.taking import taken
 
@@ -40,6 +41,8 @@ def is_cell_index(index: Any) -> bool:
 def column_positions(frame: pd.DataFrame, index: Any) -> Integers:
     """The columns that an index picks, counted from 0. They must all exist."""
     names = column_names(frame)
+    if type(index) is str and index and index in names:
+        return np.array([names.index(index)])
     wanted = index if type(index) is list else [index]
     if wanted and all(type(name) is str and name and name in names for name in wanted):
         return np.array([names.index(name) for name in wanted])
@@ -55,6 +58,8 @@ def row_positions(frame: pd.DataFrame, index: Any) -> Integers:
     """The rows that an index picks, counted from 0, with -1 where there is none."""
     if type(index) in _NUMBERS and 1 <= index <= len(frame):
         return np.array([int(index) - 1])
+    if type(index) is np.ndarray and index.dtype is LOGICAL and index.shape == (len(frame),):
+        return index.nonzero()[0]
     if not is_by_name(index):
         places: Integers = positions(index, len(frame), None)[0]
         beyond = places >= len(frame)
@@ -87,9 +92,9 @@ def at(frame: pd.DataFrame, *indices: Any, drop: bool | None = None) -> Value:
         place = 0 if columns is None else int(columns[0])
         if rows is None:
             return fresh(frame_column(frame, place))
-        stored = stored_column(frame, place)
-        has_gaps = bool(np.count_nonzero(rows < 0))
-        return fresh(column_value(take_column(stored, rows, has_gaps=has_gaps)))
+        cells = take_column(stored_column(frame, place), rows, has_gaps=any_true(rows < 0))
+        values = column_value(cells)
+        return values if is_factor(values) else result(values)
     part = taken(frame, rows, columns)
     if drop and drops and len(part) == 1 and not is_tibble(frame):
         return make_list([fresh(column_value(c)) for c in stored_columns(part)], column_names(part))

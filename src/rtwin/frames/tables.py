@@ -16,6 +16,7 @@ from rtwin.core.conditions import RError, match_arg
 from rtwin.core.levels import public
 from rtwin.core.missing import NA
 from rtwin.core.vectors import (
+    QUIET,
     Value,
     VectorLike,
     as_array,
@@ -210,16 +211,12 @@ def prop_table(x: VectorLike, margin: VectorLike = None) -> Value:
     values = _numbers(x)
     plain = np.asarray(values)
     if margin is None:
-        sums = plain.sum() if plain.dtype.kind == "i" else total(plain)
+        sums = np.add.reduce(plain, None) if plain.dtype.kind == "i" else total(plain)
     else:
         axes = sorted(_axes(values, margin))
         shape = [extent if axis in axes else 1 for axis, extent in enumerate(values.shape)]
         sums = _margin_sums(values, axes).reshape(shape)
-    if np.count_nonzero(sums) == np.size(sums):
-        shares = plain / sums
-    else:
-        with np.errstate(all="ignore"):
-            shares = plain / sums
+    shares = QUIET.copy().run(np.divide, plain, sums)
     if isinstance(values, RArray):
         shares = shares.view(RArray)
         shares.__dict__.update(values.__dict__, storage=None)

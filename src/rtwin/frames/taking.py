@@ -1,18 +1,25 @@
 """Parts of a data frame, by position from 0, with the row names that R gives them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rtwin.core.arrays import Integers
+from rtwin.core.missing import all_true, any_true
 from rtwin.core.pandas_values import (
+    MANY_ROWS,
     Index,
+    Stored,
+    automatic_rows,
     column_names,
     index_labels,
     is_tibble,
+    lent_columns,
     make_frame,
     new_index,
+    numbered_rows,
     stored_column,
     stored_columns,
     take_column,
@@ -22,10 +29,10 @@ from rtwin.frames.names import unique_names
 
 
 def _taken_labels(index: Index, rows: Integers, *, has_gaps: bool) -> Index:
-    is_increasing = not np.count_nonzero(rows[1:] <= rows[:-1])
+    is_increasing = all_true(rows[1:] > rows[:-1])
     if not has_gaps and (is_increasing or np.bincount(rows).max() == 1):
         if isinstance(index, pd.RangeIndex):
-            return pd.Index(rows * index.step + index.start, copy=False)
+            return numbered_rows(rows * index.step + index.start)
         return index.take(rows)
     if isinstance(index, pd.RangeIndex) and index.name is None and not has_gaps:
         labels = coerce(rows * index.step + (index.start + 1), "character")
@@ -39,36 +46,43 @@ def taken(
     frame: pd.DataFrame, rows: Integers | None, columns: Integers | None = None
 ) -> pd.DataFrame:
     """These rows and columns, counted from 0, with R's row names. None stands for all."""
-    tibble = is_tibble(frame)
+    places = None if columns is None else columns.tolist()
     names: Any = frame.columns
-    if columns is None:
-        stored = stored_columns(frame)
-    else:
-        places, all_names = columns.tolist(), column_names(frame)
-        stored = [stored_column(frame, place) for place in places]
+    if places is not None:
+        all_names = column_names(frame)
         names = [all_names[place] for place in places]
-        names = names if tibble else unique_names(names)
+        names = names if is_tibble(frame) else unique_names(names)
     if rows is None:
-        index = pd.RangeIndex(len(frame)) if tibble else frame.index.view()
-        kept = [column.copy() for column in stored]
-    else:
-        has_gaps = bool(np.count_nonzero(rows < 0))
-        kept = [take_column(column, rows, has_gaps=has_gaps) for column in stored]
-        index = (
-            pd.RangeIndex(len(rows))
-            if tibble
-            else _taken_labels(frame.index, rows, has_gaps=has_gaps)
-        )
-    return make_frame(names, kept, index, like=frame)
+        index = automatic_rows(len(frame)) if is_tibble(frame) else frame.index.view()
+        return make_frame(names, lent_columns(frame, places), index, like=frame)
+    stored = stored_columns(frame) if places is None else [stored_column(frame, p) for p in places]
+    return _rows_of(frame, names, stored, rows)
+
+
+def row_groups(frame: pd.DataFrame, groups: Sequence[Integers]) -> list[pd.DataFrame]:
+    """`taken` for each of several sets of rows."""
+    stored = stored_columns(frame)
+    return [_rows_of(frame, frame.columns, stored, rows) for rows in groups]
+
+
+def _rows_of(frame: pd.DataFrame, names: Any, stored: list[Stored], rows: Integers) -> pd.DataFrame:
+    has_gaps = any_true(rows < 0)
+    kept = [take_column(column, rows, has_gaps=has_gaps) for column in stored]
+    if is_tibble(frame):
+        return make_frame(names, kept, automatic_rows(len(rows)), like=frame)
+    return make_frame(names, kept, _taken_labels(frame.index, rows, has_gaps=has_gaps), like=frame)
 
 
 def sliced(frame: pd.DataFrame, rows: slice, columns: slice) -> pd.DataFrame:
     """A block of neighbouring rows and columns."""
-    kept = [column[rows].copy() for column in stored_columns(frame)[columns]]
-    index = frame.index[rows]
-    if isinstance(index, pd.RangeIndex):
-        index = pd.Index(np.arange(index.start, index.stop, index.step), copy=False)
-    names = frame.columns if len(kept) == frame.shape[1] else frame.columns[columns]
-    return make_frame(
-        names, kept, pd.RangeIndex(len(index)) if is_tibble(frame) else index, like=frame
-    )
+    part = frame.iloc[rows]
+    if columns != slice(0, frame.shape[1]):
+        part = part.iloc[:, columns]
+    if len(frame) > MANY_ROWS:  # A few rows must not keep all the others in memory.
+        part = part.copy()
+    index = part.index
+    if is_tibble(frame):
+        part.index = automatic_rows(len(index))
+    elif isinstance(index, pd.RangeIndex):
+        part.index = numbered_rows(np.arange(index.start, index.stop, index.step))
+    return part

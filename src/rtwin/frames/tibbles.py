@@ -35,7 +35,7 @@ def _extended(piece: Piece, name: str, value: Any) -> Piece:
     if is_list(value) or (np.ndim(value) > 1 and not (is_frame and not name)):
         raise RError(f"column `{name}`: a list, matrix or frame as one column is not implemented")
     new = piece_of(value) if is_frame else Piece([name], [stored_vector(value)], 0)
-    lengths = {len(column) for column in piece.columns + new.columns}
+    lengths = {len(column) for column in piece.columns[:1] + new.columns[:1]}
     if len(lengths - {1}) > 1:
         raise RError(
             f"tibble columns must have compatible sizes: column `{name}` has "

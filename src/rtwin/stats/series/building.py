@@ -70,7 +70,7 @@ def ts(
     count = period.steps_to(period.end) + 1
     if abs(period.part(0, count).end - period.end) > TIME_FUZZ:
         raise RError("'end' must be a whole number of cycles after 'start'")
-    values = values[np.arange(count) % len(values)]
+    values = values.copy() if count == len(values) else values[np.arange(count) % len(values)]
     if values.ndim == 2:
         columns = dimnames_of(values)[1] if names is None else as_array(names)
         numbered = [f"Series {j + 1}" for j in range(values.shape[1])]
@@ -95,7 +95,8 @@ def as_ts(x: VectorLike) -> Value:
 @public("close")
 def tsp(x: Any) -> Value:
     """The start, end and frequency of a series; None for any other value."""
-    return np.array(Period.of(x)) if "tsp" in (getattr(x, "attributes", None) or ()) else None
+    own = (getattr(x, "attributes", None) or {}).get("tsp")
+    return None if own is None else np.array(own, np.float64)
 
 
 @public("close")
