@@ -156,6 +156,36 @@ def test_decimals_have_rs_last_bit(r_oracle, form):
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("usual", ["-12", "+.50", "-0.0", "123456789.123456789"])
+def test_one_odd_word_in_a_long_column(r_oracle, file, usual):
+    odd = ["", "NA", "-", ".", "-.", "5.", "1.2.3", "1-2", "--1", "1 2", " 7", "7 ", "1e-04", "e"]
+    odd += ["2147483647", "-2147483648", "007", "9" * 19, "0." + "0" * 30 + "1", "Inf", '"1\n2"']
+    rows = [",".join([usual] * len(odd))] * 400
+    for place in (0, 200, 400):
+        file.write_text("\n".join([*rows[:place], ",".join(odd), *rows[place:], ""]))
+        ours = r.read_csv(file, header=False)
+        code = "read.csv(file, header = FALSE)"
+        r_oracle.assert_same(code, ours, level="bits", strict=True, file=str(file))
+
+
+def test_words_between_blanks(r_oracle):
+    rng = np.random.default_rng(8)
+    words = ["a", '"b"', '"c"', '"d e"', '""', 'f"g"', '"h"i', '"j\\k"', '"é"', "1"]
+    for _ in range(60):
+        gaps = rng.choice([" ", "   ", "\t ", "\n", " \n \n "], 4)
+        text = " " + "".join(np.char.add(rng.choice(words, 4), gaps))
+        ours = r.scan(text=text, what="")
+        r_oracle.assert_same("scan(text = text, what = '', quiet = TRUE)", ours, text=text)
+
+
+def test_long_frames_are_written_as_r_writes_them(r_oracle, file):
+    r_oracle.eval("set.seed(2); n <- 20000; s <- sample(c('a', 'b\"c', NA), n, TRUE)")
+    d = r_oracle.eval("d <- data.frame(x = rnorm(n) * 10^(1:n %% 13 - 5), s, g = factor(s))")
+    r_oracle.eval("write.csv2(d, file)", file=str(file))
+    assert printed(r.write_csv2, d) == file.read_text().splitlines()
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("kind", ["csv", "csv2", "table"])
 def test_random_frames_written_by_r(r_oracle, file, kind):
     rng = np.random.default_rng(6)

@@ -12,10 +12,11 @@ from typing import Any, TypeAlias, cast
 import numpy as np
 import pandas as pd
 from pandas.api.internals import create_dataframe_from_blocks  # type: ignore[import-not-found]
+from pandas.api.types import infer_dtype
 
-from rtwin.core.arrays import Array, RArray, Strings, dimnames_of, labelled, string_array
+from rtwin.core.arrays import OBJECT, Array, RArray, Strings, dimnames_of, labelled, string_array
 from rtwin.core.conditions import RError
-from rtwin.core.missing import NA, any_true, has_nan
+from rtwin.core.missing import NA, has_nan
 from rtwin.core.vectors import DOUBLE, as_array, coerce, common_type, typeof, with_na
 
 Stored: TypeAlias = Any
@@ -63,11 +64,11 @@ def column_value(stored: Stored) -> Column:
         if values.dtype is DOUBLE and has_nan(values):
             return np.where(np.isnan(values), NA, values)
         return values
+    if type(stored) is _StringArray and is_text(strings := np.asarray(stored)):
+        return strings
     absent = pd.isna(stored) if isinstance(stored, np.ndarray) else np.asarray(stored.isna())
     if dtype.kind in "biuf":
         return with_na(as_array(stored.to_numpy(dtype.numpy_dtype, na_value=dtype.type(0))), absent)
-    if type(stored) is _StringArray and not any_true(absent):
-        return np.asarray(stored)
     items = np.array(stored, dtype=object)
     items[absent] = NA
     if isinstance(dtype, pd.StringDtype):
@@ -77,6 +78,12 @@ def column_value(stored: Stored) -> Column:
     if not {list, tuple, dict, np.ndarray}.isdisjoint(map(type, items)):
         raise RError("a column of lists or arrays is not implemented")
     return as_array(items)
+
+
+def is_text(values: Any) -> bool:
+    """Whether a value is a plain vector of strings without NA. Looking for NA takes far longer."""
+    is_vector = type(values) is np.ndarray and values.dtype is OBJECT and values.ndim == 1
+    return is_vector and infer_dtype(values, skipna=False) == "string"
 
 
 def _dates(stored: Stored) -> Array:
@@ -123,11 +130,13 @@ def take_column(stored: Stored, rows: Array, *, has_gaps: bool = False) -> Store
 
 def text_index(labels: Iterable[Any]) -> Index:
     """Strings as the row or column labels of a frame, or as the levels of a factor."""
+    if isinstance(labels, np.ndarray) and len(labels) > _SHORT:
+        return new_index(np.array(labels, OBJECT))
     listed = labels.tolist() if isinstance(labels, np.ndarray) else list(labels)
     return _short_index(tuple(listed)).view() if len(listed) <= _SHORT else new_index(listed)
 
 
-def new_index(labels: Sequence[Any]) -> Index:
+def new_index(labels: Sequence[Any] | Strings) -> Index:
     """`text_index` for labels that will not come again."""
     return pd.Index(text_column(string_array(labels)), copy=False)
 
@@ -288,6 +297,8 @@ def absent_rows(frame: pd.DataFrame) -> Array:
     """For each row, whether it holds NA."""
     absent = np.zeros(len(frame), np.bool_)
     for stored in stored_columns(frame):
+        if type(stored) is _StringArray and is_text(np.asarray(stored)):
+            continue
         if not isinstance(stored, np.ndarray):
             absent |= stored.isna()
         elif stored.dtype.kind not in "bi" and (stored.dtype is not DOUBLE or has_nan(stored)):

@@ -21,9 +21,11 @@ from rtwin.core.pandas_values import (
     column_names,
     column_value,
     has_automatic_row_names,
+    is_text,
     is_tibble,
     lent_columns,
     make_frame,
+    numbered_rows,
     stored_columns,
     text_index,
 )
@@ -33,6 +35,7 @@ from rtwin.core.vectors import (
     VectorLike,
     as_array,
     as_vector,
+    coerce,
     is_factor,
     is_plain,
     typeof,
@@ -59,11 +62,13 @@ def vector_value(value: VectorLike) -> Any:
 
 def stored_vector(value: VectorLike, as_factors: bool = False) -> Stored:
     """A copy of a vector or factor, ready to be a column."""
+    if not as_factors and is_text(value):
+        return as_column(value)
     if is_na_scalar(value):
         return as_column(with_na(np.zeros(1, np.bool_), np.ones(1, np.bool_)))
     vector = vector_value(value)
-    is_text = as_factors and vector.dtype == object
-    return as_categorical(coded(vector)) if is_text else as_column(vector)
+    needs_levels = as_factors and vector.dtype == object
+    return as_categorical(coded(vector)) if needs_levels else as_column(vector)
 
 
 def recycled_column(column: Stored, length: int) -> Stored:
@@ -78,8 +83,8 @@ def piece_of(value: Any, as_factors: bool = False) -> Piece:
         return Piece(column_names(value), lent_columns(value), len(value), rows)
     if is_plain(value) and value.ndim == 1:
         return Piece(None, [value.copy()], len(value))
-    if is_factor(value):
-        return Piece(None, [stored_vector(value)], len(value))
+    if is_factor(value) or is_text(value):
+        return Piece(None, [stored_vector(value, as_factors)], len(value))
     if isinstance(value, RResult):
         value = value.r_fields()
     if isinstance(value, ListArray):
@@ -181,13 +186,16 @@ def _first_row_names(pieces: Iterable[Piece], length: int) -> Index | None:
 
 def row_index(labels: VectorLike, length: int) -> Index:
     """Row names that a user gave, as an index."""
-    values = as_vector(labels)
+    is_ready = is_text(labels)
+    values = labels if is_ready else as_vector(labels)
     if len(values) != length:
         raise RError(f"row names supplied are of the wrong length: {len(values)}, not {length}")
-    if (values != values).any():
+    if not is_ready and (values != values).any():
         raise RError("missing values in 'row.names' are not allowed")
-    is_numbered = typeof(values) == "integer"
-    index = pd.Index(np.asarray(values) - 1) if is_numbered else text_index(as_labels(values))
+    if typeof(values) == "integer":
+        index = numbered_rows(np.asarray(values) - 1)
+    else:
+        index = text_index(coerce(values, "character"))
     if not index.is_unique:
         repeated = as_labels(values[index.duplicated()])[0]
         raise RError(f"duplicate 'row.names' are not allowed: '{repeated}'")

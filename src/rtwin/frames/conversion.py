@@ -1,15 +1,17 @@
 """Text as logical, integer or double columns, by the rules of R's ``type.convert``."""
 
+import itertools
 import re
 from collections.abc import Collection
 
 import numpy as np
 
-from rtwin.core.arrays import Array, Doubles, labelled, string_array
+from rtwin.core.arrays import Array, labelled, string_array
 from rtwin.core.conditions import RError
 from rtwin.core.missing import NA, missing
 from rtwin.core.number_text import read_decimal
-from rtwin.core.vectors import MAX_INTEGER, RType, coerce, typeof
+from rtwin.core.vectors import MAX_INTEGER, RType, coerce, largest_size, typeof
+from rtwin.frames.decimals import read_decimals
 
 _LOGICAL = {"T": True, "TRUE": True, "F": False, "FALSE": False}
 _DECIMAL = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
@@ -17,7 +19,7 @@ _SPECIAL = r"[+-]?((?i:inf|infinity)|NaN|nan|0[xX][\da-fA-F.]+([pP][+-]?\d+)?)"
 _WITHOUT_WHOLE = dict.fromkeys(b"0123456789+- \t")
 _WITHOUT_DECIMAL = dict.fromkeys(b".eE")
 _SPELLED_NA = frozenset({"", "NA", "N/A", "na", "."})  # These can never pass for a value.
-_EXACT_LENGTH = 20  # A sign or point and 19 digits, which a long double holds exactly.
+_MANY = 300
 
 
 def converted(fields: list[str], na_strings: Collection[str], dec: str = ".") -> Array:
@@ -27,9 +29,9 @@ def converted(fields: list[str], na_strings: Collection[str], dec: str = ".") ->
         return as_text(fields, na_strings)
     if _SPELLED_NA.issuperset(na_strings) and (values := _typed(fields, dec)) is not None:
         return values
-    gaps = {"", *na_strings}
-    present = np.array([text not in gaps and not text.isspace() for text in fields], np.bool_)
-    known = _typed(string_array(fields)[present].tolist(), dec)
+    gaps = {"", *na_strings, *filter(str.isspace, fields)}
+    present = ~np.fromiter(map(gaps.__contains__, fields), np.bool_, len(fields))
+    known = _typed(list(itertools.compress(fields, present.tolist())), dec)
     if known is None:
         return as_text(fields, na_strings)
     filled = np.full(len(fields), NA)
@@ -40,7 +42,7 @@ def converted(fields: list[str], na_strings: Collection[str], dec: str = ".") ->
 def as_text(fields: list[str], na_strings: Collection[str]) -> Array:
     """The fields as a character vector, in which equal strings are one object."""
     shared: dict[str, object] = dict.fromkeys(na_strings, NA)
-    return string_array(map(shared.setdefault, fields, fields))
+    return string_array(list(map(shared.setdefault, fields, fields)))
 
 
 def as_type(fields: list[str], kind: RType, na_strings: Collection[str], dec: str) -> Array:
@@ -75,29 +77,21 @@ def _typed(fields: list[str], dec: str) -> Array | None:
     joined = "".join(fields)
     rest = joined.translate(_WITHOUT_WHOLE)
     has_blanks = " " in joined or "\t" in joined
+    is_whole = not rest and not (has_blanks and any(text[-1:].isspace() for text in fields))
+    words = list(map(str.strip, fields)) if has_blanks else fields
     try:
-        if not rest and not (has_blanks and any(text[-1:].isspace() for text in fields)):
-            whole = list(map(int, fields))
+        if is_whole and len(words) < _MANY:
+            whole = list(map(int, words))
             if min(whole) >= -MAX_INTEGER and max(whole) <= MAX_INTEGER:
                 return np.array(whole, np.int64)
-        words = list(map(str.strip, fields)) if has_blanks else fields
         if rest.translate(_WITHOUT_DECIMAL):
             return None if "NA" in words else np.array(list(map(_read_number, words)))
-        return _read_decimals(words)
+        numbers = read_decimals(words)
     except ValueError:
         return None
-
-
-def _read_decimals(words: list[str]) -> Doubles:
-    """`read_decimal` for many: up to 19 digits, that is to round by way of a long double."""
-    wide = np.array(words, np.longdouble)
-    size = np.abs(wide)
-    unusual = (size >= 1e19) | ((size < 1e-8) & (size > 0))
-    if max(map(len, words)) > _EXACT_LENGTH:
-        unusual |= np.fromiter(map(len, words), np.int64, len(words)) > _EXACT_LENGTH
-    places = np.flatnonzero(unusual)
-    wide[places] = [read_decimal(words[place]) for place in places.tolist()]
-    return wide.astype(np.float64)
+    return (
+        numbers.astype(np.int64) if is_whole and largest_size(numbers) <= MAX_INTEGER else numbers
+    )
 
 
 def _read_number(word: str) -> float:

@@ -22,8 +22,9 @@ def split_rows(
         )
     marks = [mark for mark in quote if mark in text and sep != "\n"]
     comment = comment if comment in text else ""
-    if sep and len(marks) == 1 and not strip and not comment:
-        text, marks = _without_idle_quotes(text, sep, marks[0])
+    if len(marks) == 1 and not (sep and strip) and not comment and _are_idle(text, sep, marks[0]):
+        mark = marks.pop()
+        text = text.translate({ord(mark): None}) if text.isascii() else text.replace(mark, "")
     outside, quoted = _without_quoted(text, sep, marks, comment)
     _check_quotes(outside, quoted, sep, marks, first_line)
     outside = _with_marked_separators(outside, sep, strip=strip)
@@ -34,13 +35,14 @@ def split_rows(
     return outside.removesuffix(_ROW).split(_ROW) if outside else []
 
 
-def _without_idle_quotes(text: str, sep: str, mark: str) -> tuple[str, list[str]]:
+def _are_idle(text: str, sep: str, mark: str) -> bool:
     """Most files quote nothing that needs it, and then the marks can simply go."""
-    pieces = text.split(mark)
-    inside = "".join(pieces[1::2])
-    if len(pieces) % 2 == 0 or sep in inside or "\n" in inside or "" in pieces[2:-1:2]:
-        return text, [mark]
-    return text.replace(mark, ""), []
+    q = re.escape(mark)
+    if sep:
+        stretch = rf"{q}[^{q}{re.escape(sep)}\n]*+{q}(?!{q})"
+    else:
+        stretch = rf"{q}(?<![^ \t\n]{q})[^{q} \t\n\\]++{q}(?![^ \t\n])"
+    return re.fullmatch(f"(?:[^{q}]*+{stretch})*+[^{q}]*+", text) is not None
 
 
 def _without_quoted(text: str, sep: str, marks: list[str], comment: str) -> tuple[str, list[str]]:
@@ -101,8 +103,10 @@ def _with_marked_separators(outside: str, sep: str, *, strip: bool) -> str:
     if not sep:
         if _QUOTED in outside:
             outside = outside.replace(_QUOTED, _QUOTED + " ")
-        lines = outside.replace("\t", " ").split("\n")
-        return _ROW.join([FIELD.join(filter(None, line.split(" "))) for line in lines])
+        spaced = outside.replace("\t", " ")
+        while "  " in spaced:
+            spaced = spaced.replace("  ", " ")
+        outside, sep = spaced.replace(" \n", "\n").replace("\n ", "\n").strip(" "), " "
     marked = outside.replace("\n", _ROW).replace(sep, FIELD)
     if strip and (" " in marked or "\t" in marked):
         return re.sub(f"[ \t]*+([{FIELD}{_ROW}])[ \t]*+", r"\1", marked).strip(" \t")

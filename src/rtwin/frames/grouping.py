@@ -9,7 +9,7 @@ import numpy as np
 
 from rtwin.base.applying import match_fun
 from rtwin.base.combining import combine, from_scalars
-from rtwin.base.elements import SCALAR_TYPES, categorical, is_listlike, parts, take, take_vector
+from rtwin.base.elements import categorical, is_listlike, parts, take, take_vector
 from rtwin.base.means import mean
 from rtwin.core.arrays import Array, Integers, RArray, labelled, names_of, storage_of
 from rtwin.core.conditions import RError, warn
@@ -19,6 +19,7 @@ from rtwin.core.missing import NA
 from rtwin.core.options import OPTIONS
 from rtwin.core.results import console_lines
 from rtwin.core.vectors import (
+    SCALAR_TYPES,
     Value,
     VectorLike,
     as_array,

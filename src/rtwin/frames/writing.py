@@ -8,13 +8,18 @@ import pandas as pd
 
 from rtwin.base.elements import is_listlike
 from rtwin.base.pasting import write_text
-from rtwin.core.arrays import Array, dimnames_of, labelled, storage_of
+from rtwin.core.arrays import are_strings, dimnames_of, labelled, storage_of, string_array
 from rtwin.core.conditions import RError, match_arg, warn
 from rtwin.core.levels import public
 from rtwin.core.missing import NA
-from rtwin.core.number_text import double_as_string
-from rtwin.core.options import OPTIONS
-from rtwin.core.pandas_values import column_names, frame_columns, index_labels, text_index
+from rtwin.core.pandas_values import (
+    column_names,
+    factor_levels,
+    frame_columns,
+    index_labels,
+    text_index,
+)
+from rtwin.core.repeats import distinct_objects, spread
 from rtwin.core.vectors import VectorLike, as_array, as_vector, coerce, is_factor, typeof
 from rtwin.frames.building import as_data_frame, data_frame
 from rtwin.frames.coding import as_labels
@@ -23,48 +28,37 @@ from rtwin.frames.text_files import File, write_bytes
 from rtwin.printing.frames import date_texts
 
 
-def _double_texts(numbers: Array) -> list[Any]:
-    """15 significant digits. For numbers of middling size, the quick ``%g`` is R's text."""
-    listed = numbers.tolist()
-    texts: list[Any] = ["%.15g" % number for number in listed]  # noqa: UP031
-    size = np.abs(numbers)
-    is_plain = (size >= 1e-3) & (size < 1e5) & (OPTIONS["scipen"] >= 0)
-    for place in np.flatnonzero(~is_plain).tolist():
-        number = listed[place]
-        texts[place] = double_as_string(number) if number == number else NA
-    return texts
-
-
 def _quoted(texts: list[Any], escape: str | None, na: str) -> list[str]:
-    known = {
-        text: na
-        if text != text
-        else text
-        if escape is None
-        else '"' + text.replace('"', escape) + '"'
-        for text in set(texts)
-    }
-    return list(map(known.__getitem__, texts))
+    if not are_strings(texts):
+        filled = _quoted([text if text == text else "" for text in texts], escape, na)
+        return [cell if text == text else na for cell, text in zip(filled, texts, strict=True)]
+    if escape is None:
+        return texts
+    if '"' in "".join(texts):
+        texts = [text.replace('"', escape) for text in texts]
+    return [f'"{text}"' for text in texts]
 
 
 def _cell_texts(column: Any, escape: str | None, na: str, dec: str) -> list[str]:
-    values = as_array(column) if is_factor(column) else column
-    if values.dtype.kind == "O":
-        return _quoted(values.tolist(), escape, na)
-    if values.dtype.kind == "M":
-        return _quoted(date_texts(values), None, na)
-    if typeof(values) == "double":
-        texts = _double_texts(values)
+    if is_factor(column):
+        texts, which = [*factor_levels(column), NA], column.codes
+    elif column.dtype.kind == "O":
+        strings, which = distinct_objects(column)
+        texts = strings.tolist()
+    elif column.dtype.kind == "M":
+        return _quoted(date_texts(column), None, na)
     else:
-        texts = coerce(values, "character").tolist()
-    if dec != ".":
-        return [na if text is NA else text.replace(".", dec) for text in texts]
-    return [na if text is NA else text for text in texts]
+        texts = coerce(column, "character").tolist()
+        if dec != "." and typeof(column) not in ("logical", "integer"):
+            texts = [text if text is NA else text.replace(".", dec) for text in texts]
+        return _quoted(texts, None, na)
+    cells: list[str] = spread(string_array(_quoted(texts, escape, na)), which).tolist()
+    return cells
 
 
-def _labels(given: Any, own: Any, argument: str) -> list[Any] | None:
+def _labels(given: Any, own: Any, argument: str) -> Any:
     if isinstance(given, bool | np.bool_) or (isinstance(given, float) and given != given):
-        return list(own) if given else None
+        return string_array(own).tolist() if given else None
     labels = as_labels(given)
     if len(labels) != len(own):
         raise RError(f"invalid '{argument}' specification: {len(labels)} names for {len(own)}")

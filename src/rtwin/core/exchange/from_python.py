@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rtwin.core.arrays import RArray
+from rtwin.core.arrays import RArray, are_strings
 from rtwin.core.exchange.objects import (
     DTYPES,
     NA_INTEGER,
@@ -252,9 +252,12 @@ def _from_column(column: Any) -> RObject:
         levels = character(None if _is_nan(level) else str(level) for level in dtype.categories)
         attributes = {"levels": levels, "class": character(classes)}
         return RObject("integer", integer(codes).data, attributes)
-    missing = np.asarray(column.array.isna())
     if type(dtype).__name__ == "StringDtype":
-        return RObject("character", np.where(missing, np.array(None), column.array).tolist())
+        texts = np.asarray(column.array).tolist()
+        if not are_strings(texts):
+            texts = [text if isinstance(text, str) else None for text in texts]
+        return RObject("character", texts)
+    missing = np.asarray(column.array.isna())
     if kind == "M":
         if column.dt.tz is not None:
             return _from_times(column.dt.tz_convert(None).to_numpy(), False, str(column.dt.tz))
