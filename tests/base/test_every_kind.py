@@ -111,3 +111,25 @@ def test_numbers_with_names(both):
         for target in plain[3:]:
             both.call(r.assign_at, target, 2, value=r.at(x, 1))
     both.check()
+
+
+def test_single_values_ranges_and_columns(both):
+    singles = [2, -0.5, np.int64(7), np.int64(-1), True, "a", np.nan]
+    for x, y in itertools.product(singles, [*singles, None, np.array([9, 10]), STRINGS[1]]):
+        for function in (r.c, r.max, r.identical, r.is_in):
+            both.call(function, y, x)
+            both.call(function, x, y)
+    for x in singles[:4]:
+        for function in (r.sign, r.as_character, r.pmax):
+            both.call(function, x)
+    for x in (range(1, 6), range(9, 0, -2), *[column for _, column in FRAMES[0].items()]):
+        for function in (r.sum, r.mean, r.min):
+            both.call(function, x)
+    m = r.matrix(np.arange(12.0), 3)
+    ranges = [range(1, 4), range(3, 0, -1), range(1, 5, 2)]
+    for index in ([1, 3], (2.5, 2), [2], [1, 4], [0, 1], *ranges):
+        for x in (m, m[:, :1], m[:1]):
+            both.call(r.at, x, index, r.ALL)
+            both.call(r.at, x, r.ALL, index)
+        both.call(r.at, m[:, 0], index)
+    both.check()

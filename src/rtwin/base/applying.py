@@ -10,19 +10,14 @@ import numpy as np
 
 from rtwin.base.attributes import length, relabelled, shape_of
 from rtwin.base.combining import combine, concatenated, from_scalars
-from rtwin.base.elements import (
-    SCALAR_TYPES,
-    is_listlike,
-    new_list,
-    parts,
-    reshaped,
-)
+from rtwin.base.elements import is_listlike, new_list, parts, reshaped
 from rtwin.core.arrays import Array, RArray, dimnames_of, labelled, names_of, storage_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
 from rtwin.core.lists import RList, list_array
 from rtwin.core.missing import NA
 from rtwin.core.vectors import (
+    SCALAR_TYPES,
     TYPE_ORDER,
     Value,
     VectorLike,

@@ -9,7 +9,6 @@ import numpy as np
 from numpy import ndarray
 
 from rtwin.base.durations import is_timed, timed_arithmetic
-from rtwin.base.elements import NUMBER_TYPES, REAL_TYPES
 from rtwin.base.maths import MathLoop
 from rtwin.base.operands import are_plain, by_column, elementwise, frame_like, named_pair
 from rtwin.core.arrays import Array, Doubles, labelled, storage_of, with_attributes_of
@@ -22,7 +21,9 @@ from rtwin.core.vectors import (
     DOUBLE,
     INTEGER,
     MAX_INTEGER,
+    NUMBER_TYPES,
     QUIET,
+    REAL_TYPES,
     ZERO,
     Value,
     VectorLike,
@@ -59,7 +60,7 @@ class _Operator:
             warn(f"‘{self._symbol}’ not meaningful for factors")
             size = max(as_array(x).size, as_array(y).size)
             return result(labelled(np.full(size, NA), storage="logical"))
-        if isinstance(x, dict | RList) or isinstance(y, dict | RList):
+        if isinstance(x, (dict, RList)) or isinstance(y, (dict, RList)):
             raise RError("non-numeric argument to binary operator")
         if is_timed(x) or is_timed(y):
             return timed_arithmetic(self._symbol, self.apply, x, y)

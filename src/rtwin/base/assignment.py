@@ -12,7 +12,6 @@ from rtwin.base.attributes import shape_of
 from rtwin.base.dispatch import frame_method
 from rtwin.base.elements import (
     DICT_TYPES,
-    NUMBER_TYPES,
     arranged,
     categorical,
     factor_codes,
@@ -28,7 +27,6 @@ from rtwin.base.elements import (
 from rtwin.base.matching import find
 from rtwin.base.positions import (
     ALL,
-    INDEX_TYPES,
     are_within,
     axis_positions,
     cell_positions,
@@ -53,6 +51,9 @@ from rtwin.core.missing import NA, has_nan, is_na_scalar, missing
 from rtwin.core.results import RResult
 from rtwin.core.vectors import (
     DOUBLE,
+    NUMBER_TYPES,
+    REAL_TYPES,
+    TRUTH_TYPES,
     TYPE_ORDER,
     Value,
     as_array,
@@ -67,7 +68,7 @@ from rtwin.core.vectors import (
 )
 
 _MISFIT = "number of items to replace is not a multiple of replacement length"
-_REALS = NUMBER_TYPES | {np.int64, bool, np.bool_}
+_REALS = REAL_TYPES | TRUTH_TYPES
 _SCALAR_KINDS = {bool: "logical", np.bool_: "logical", np.int64: "integer"}
 # For each kind of array, the scalars that go into it without changing its type.
 _FITTING: dict[Any, Container[type]] = {
@@ -108,7 +109,7 @@ def _one_index_in_place(x: Array, i: Any, value: Any) -> Array | None:
             return x
     elif is_scalar and x.ndim == 1:
         position = single_position(i, len(x), names_of(x))
-        if position is None and type(x) is ndarray and type(i) in INDEX_TYPES and i == len(x) + 1:
+        if position is None and type(x) is ndarray and type(i) in REAL_TYPES and i == len(x) + 1:
             x, position = _lengthened(x), len(x)
         if position is not None:
             np.asarray(x)[position] = value
@@ -280,7 +281,7 @@ def _into_array(
 
 
 def _grown_size(index: Any, chosen: Integers, size: int) -> int:
-    if isinstance(index, ndarray | list | tuple) and typeof(as_array(index)) == "logical":
+    if isinstance(index, (ndarray, list, tuple)) and typeof(as_array(index)) == "logical":
         size = max(size, np.size(index))
     return as_count(max(size, int(chosen.max(initial=-1)) + 1), "subscript")
 
@@ -348,7 +349,7 @@ def assign_element(x: Any, *indices: Any, value: Any, in_place: bool = False) ->
             x[index] = fresh(value)
             return x
         is_growable = in_place and type(x) is RList and not x.names
-        if is_growable and type(index) in INDEX_TYPES and 1 <= index <= len(x) + 1:  # type: ignore[operator]
+        if is_growable and type(index) in REAL_TYPES and 1 <= index <= len(x) + 1:  # type: ignore[operator]
             position = int(index)  # type: ignore[arg-type]
             x[position - 1 : position] = [fresh(value)]
             return x

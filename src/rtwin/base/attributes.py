@@ -9,7 +9,6 @@ from numpy import ndarray
 
 from rtwin.base.elements import (
     NA_NAME,
-    SCALAR_TYPES,
     fresh,
     is_function,
     is_listlike,
@@ -41,6 +40,7 @@ from rtwin.core.missing import NA
 from rtwin.core.vectors import (
     DOUBLE,
     INTEGER,
+    SCALAR_TYPES,
     ZERO,
     Value,
     VectorLike,
@@ -60,7 +60,7 @@ def length(x: Any) -> np.int64:
     """The number of elements: of cells in a matrix, of columns in a data frame, 1 for a string."""
     if isinstance(x, ndarray):
         return ZERO + x.size
-    if type(x) in SCALAR_TYPES or isinstance(x, np.generic | complex) or is_function(x):
+    if type(x) in SCALAR_TYPES or isinstance(x, (np.generic, complex)) or is_function(x):
         return ZERO + 1
     if x is None:
         return np.int64(0)
@@ -307,9 +307,9 @@ def checked_dimnames(value: Any, shape: Sequence[int]) -> tuple[list[Any] | None
     """A list given as ``dimnames``: the names along each axis, and the names of the axes."""
     if value is None:
         return None, None
-    if not isinstance(value, list | tuple | dict):
+    if not isinstance(value, (list, tuple, dict)):
         raise RError("'dimnames' must be a list")
-    items, titles = parts(value if isinstance(value, dict | RList) else RList(value))
+    items, titles = parts(value if isinstance(value, (dict, RList)) else RList(value))
     if len(items) > len(shape):
         raise RError(
             f"length of 'dimnames' [{len(items)}] must match that of 'dims' [{len(shape)}]"

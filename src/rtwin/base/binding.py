@@ -7,7 +7,6 @@ from numpy import ndarray
 
 from rtwin.base.dispatch import frame_method
 from rtwin.base.elements import (
-    NUMBER_TYPES,
     arranged,
     dots,
     factor_codes,
@@ -24,6 +23,7 @@ from rtwin.core.time_series import is_series, over, shared_period, timed
 from rtwin.core.vectors import (
     DOUBLE,
     INTEGER,
+    NUMBER_TYPES,
     Value,
     as_array,
     as_vector,

@@ -12,7 +12,7 @@ import numpy as np
 
 from rtwin.base.attributes import length
 from rtwin.base.deparsing import item_strings
-from rtwin.base.elements import REAL_TYPES, SCALAR_TYPES, factor_codes, is_listlike, refuse, take
+from rtwin.base.elements import factor_codes, is_listlike, refuse, take
 from rtwin.base.formatting import justified, marked, shaped_like
 from rtwin.base.pasting import texts_of
 from rtwin.core.arrays import Array, string_array
@@ -23,6 +23,8 @@ from rtwin.core.number_text import non_finite_text
 from rtwin.core.vectors import (
     DOUBLE,
     INTEGER,
+    REAL_TYPES,
+    SCALAR_TYPES,
     Value,
     VectorLike,
     as_array,

@@ -10,9 +10,6 @@ from numpy import ndarray
 
 from rtwin.base.durations import summarised, units_of
 from rtwin.base.elements import (
-    NUMBER_TYPES,
-    SCALAR_TYPES,
-    TRUTH_TYPES,
     categorical,
     dots,
     factor_codes,
@@ -27,9 +24,12 @@ from rtwin.base.elements import (
 )
 from rtwin.core.arrays import Array, RArray, Strings, labelled, named, names_of, string_array
 from rtwin.core.levels import public
-from rtwin.core.missing import missing, na_only
+from rtwin.core.missing import is_na_scalar, missing, na_only
 from rtwin.core.vectors import (
     DOUBLE,
+    NUMBER_TYPES,
+    SCALAR_TYPES,
+    TRUTH_TYPES,
     Value,
     VectorLike,
     as_array,
@@ -60,7 +60,11 @@ def from_scalars(items: Sequence[Any]) -> Array | None:
     kinds = set(map(type, items))
     if kinds <= TRUTH_TYPES:
         return np.array(items, np.bool_)
-    return as_array(tuple(items)) if kinds <= SCALAR_TYPES else None
+    if not kinds <= SCALAR_TYPES:
+        return None
+    if str in kinds and len(kinds) > 1:  # In a Python list of strings NaN is NA; here it is "NaN".
+        items = ["NaN" if item != item and not is_na_scalar(item) else item for item in items]
+    return as_array(tuple(items))
 
 
 @public("bits")
@@ -102,6 +106,8 @@ def _from_bare(values: Sequence[Any]) -> Array | None:
         if values[0] == values[0]:
             return np.array(values, DOUBLE)
     kinds = set(map(type, values))
+    if type(None) in kinds and len(kinds) > 1:
+        return _from_bare([value for value in values if value is not None])
     if ndarray in kinds and kinds <= _BARE_TYPES:
         return concatenated(list(map(as_vector, values)))
     return from_scalars(values)

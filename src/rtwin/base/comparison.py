@@ -11,8 +11,6 @@ from rtwin.base.attributes import length, relabelled
 from rtwin.base.combining import combine, concatenated
 from rtwin.base.deparsing import item_strings
 from rtwin.base.elements import (
-    REAL_TYPES,
-    TRUTH_TYPES,
     categorical,
     factor_codes,
     is_listlike,
@@ -31,6 +29,8 @@ from rtwin.core.missing import NA, any_true, has_nan, missing
 from rtwin.core.repeats import distinct_objects, spread
 from rtwin.core.vectors import (
     DOUBLE,
+    REAL_TYPES,
+    TRUTH_TYPES,
     Value,
     VectorLike,
     as_array,

@@ -13,10 +13,12 @@ from rtwin.core.conditions import RError
 from rtwin.core.levels import public
 from rtwin.core.lists import ListArray, RList, make_list
 from rtwin.core.missing import has_nan
+from rtwin.core.number_text import double_as_string
 from rtwin.core.vectors import (
     DOUBLE,
     INTEGER,
     LOGICAL,
+    NUMBER_TYPES,
     RType,
     Value,
     VectorLike,
@@ -141,6 +143,8 @@ def as_logical(x: Any) -> Value:
 @public("text")
 def as_character(x: Any) -> Value:
     """A plain vector of strings. Numbers get 15 significant digits, and a factor its labels."""
+    if type(x) in NUMBER_TYPES and x == x:
+        return double_as_string(float(x))
     return x if type(x) is str else _converted(x, "character")
 
 

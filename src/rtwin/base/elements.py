@@ -36,6 +36,7 @@ from rtwin.core.results import RResult
 from rtwin.core.vectors import (
     DOUBLE,
     ONE,
+    SCALAR_TYPES,
     Value,
     VectorLike,
     as_array,
@@ -50,10 +51,6 @@ from rtwin.core.vectors import (
 
 # The names of a list are strings, so this one stands for NA.
 NA_NAME = "<NA>"
-SCALAR_TYPES = frozenset({float, int, bool, str, np.float64, np.int64, np.bool_})
-NUMBER_TYPES = frozenset({float, int, np.float64})
-REAL_TYPES = NUMBER_TYPES | {np.int64}
-TRUTH_TYPES = frozenset({bool, np.bool_})
 DICT_TYPES = frozenset({dict, NamedList})
 _ATOMIC_TYPES = SCALAR_TYPES | {ndarray, RArray, range, type(None)}
 
@@ -159,7 +156,7 @@ def fresh(x: Any) -> Value:
         return make_list(*list_parts(x))
     if is_frame(x) or is_factor(x):
         return (x if is_frame(x) else categorical(x)).copy()
-    if isinstance(x, list | tuple | range) or type(x).__module__.startswith("pandas"):
+    if isinstance(x, (list, tuple, range)) or type(x).__module__.startswith("pandas"):
         return result(as_vector(x).copy())
     return x
 
@@ -196,7 +193,7 @@ def take_vector(vector: Array, positions: Integers, *, gaps: bool = False) -> Ar
 
 def layout_of(x: Any, start: int = 0) -> Array:
     """The positions of a value's elements, from ``start``, in its shape and with its names."""
-    if isinstance(x, ListArray | ndarray):
+    if isinstance(x, (ListArray, ndarray)):
         return numbered(x.layout if isinstance(x, ListArray) else x, start)
     items, names = parts(x)
     return named(np.arange(start, start + len(items)), names)

@@ -16,7 +16,7 @@ from rtwin.core.arrays import Array, string_array
 from rtwin.core.levels import public
 from rtwin.core.missing import any_true, missing, na_only
 from rtwin.core.number_text import format_double
-from rtwin.core.vectors import DOUBLE, Value, as_doubles, as_vector, is_factor, result
+from rtwin.core.vectors import DOUBLE, SCALAR_TYPES, Value, as_doubles, as_vector, is_factor, result
 
 
 def _cells(x: Any) -> Array:
@@ -44,6 +44,8 @@ def identical(x: Any, y: Any) -> bool:
         return _same_cells(x, y)
     if x is y:
         return True
+    if type(x) is type(y) and type(x) in SCALAR_TYPES and x == x:
+        return bool(x == y)
     if typeof(x) != typeof(y) or typeof(x) == "closure":
         return False
     own, other = attributes(x) or {}, attributes(y) or {}

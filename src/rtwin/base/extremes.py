@@ -10,27 +10,23 @@ from numpy import ndarray
 
 from rtwin.base.combining import combine, concatenated, unlist
 from rtwin.base.durations import summarised, units_of
-from rtwin.base.elements import (
-    NUMBER_TYPES,
-    categorical,
-    factor_codes,
-    is_listlike,
-    reshaped,
-    typed,
-)
+from rtwin.base.elements import categorical, factor_codes, is_listlike, reshaped, typed
 from rtwin.base.operands import are_plain
 from rtwin.base.sorting import string_ranks
-from rtwin.core.arrays import Array, named, names_of, under_names, with_attributes_of
+from rtwin.core.arrays import Array, named, names_of, with_attributes_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
 from rtwin.core.missing import NA, has_nan, missing, na_only
 from rtwin.core.vectors import (
     DOUBLE,
+    NUMBER_TYPES,
+    REAL_TYPES,
     ZERO,
     Value,
     VectorLike,
     as_array,
     as_vector,
+    bare_numbers,
     coerce,
     common_type,
     is_factor,
@@ -55,16 +51,18 @@ def _pooled(values: tuple[Any, ...]) -> Array:
 
 
 def _extreme(values: tuple[Any, ...], na_rm: bool, largest: bool) -> Value:
-    if len(values) == 1 and (is_plain(x := values[0]) or is_plain(x := under_names(x))):
+    if len(values) == 1 and (is_plain(x := values[0]) or is_plain(x := bare_numbers(x))):
         best = x.item(x.argmax() if largest else x.argmin())
         if best == best:
             return best if type(best) is float else ZERO + best
     for value in values:
-        if type(value) not in NUMBER_TYPES or value != value:
+        if type(value) not in REAL_TYPES or value != value:
             break
     else:
         if values:
-            return float(builtins.max(values) if largest else builtins.min(values))
+            best = builtins.max(values) if largest else builtins.min(values)
+            is_integer = type(best) is np.int64 and NUMBER_TYPES.isdisjoint(map(type, values))
+            return best if is_integer else float(best)
     return _extreme_of_any(values, na_rm, largest)
 
 
@@ -77,6 +75,9 @@ def _extreme_of_any(values: tuple[Any, ...], na_rm: bool, largest: bool) -> Valu
     if values and units_of(values[0]):
         return summarised(max if largest else min, values, na_rm=na_rm)
     vector = _pooled(values)
+    if len(values) > 1 and vector.dtype.kind == "O":
+        # Each argument's own extreme is found before it becomes text.
+        vector = _pooled(tuple(_reduced(value, na_rm, largest) for value in values))
     kind, cells = typeof(vector), np.asarray(vector)
     absent = missing(cells)
     if np.count_nonzero(absent):
@@ -93,6 +94,12 @@ def _extreme_of_any(values: tuple[Any, ...], na_rm: bool, largest: bool) -> Valu
     if kind in ("integer", "logical"):
         return np.int64(best)
     return float(best) if cells.dtype is DOUBLE else best
+
+
+def _reduced(value: Any, na_rm: bool, largest: bool) -> Value:
+    cells = as_array(value)
+    is_numeric = cells.dtype.kind in "bif" and not missing(cells).all()
+    return _extreme((cells,), na_rm, largest) if is_numeric else cells
 
 
 def _is_ordered(value: Any) -> bool:

@@ -21,7 +21,6 @@ from rtwin.base.elements import (
 from rtwin.base.matrices import without_single_axes
 from rtwin.base.positions import (
     ALL,
-    INDEX_TYPES,
     are_within,
     axis_positions,
     cell_positions,
@@ -48,7 +47,11 @@ from rtwin.core.results import RResult
 from rtwin.core.time_series import ending_with, is_series
 from rtwin.core.vectors import (
     DOUBLE,
+    INTEGER,
+    LOGICAL,
+    NUMBER_TYPES,
     ONE,
+    REAL_TYPES,
     Value,
     as_array,
     as_vector,
@@ -63,15 +66,14 @@ _READ_AS_ITEM = frozenset("fbO")
 
 def _from_plain_vector(x: Array, i: Any) -> Value:
     """The common selections from a vector without attributes; None for any other."""
-    if type(i) is ndarray:
-        if i.dtype.kind == "b":
-            return result(x[i]) if i.shape == x.shape else None
-        return result(x[i.astype(np.int64, copy=False) - ONE]) if are_within(i, len(x)) else None
+    if type(i) is ndarray and i.dtype is LOGICAL:
+        return result(x[i]) if i.shape == x.shape else None
     if type(i) is range and i.step == 1 and 1 <= i.start < i.stop <= len(x) + 1:
         return result(x[i.start - 1 : i.stop - 1].copy())
-    if type(i) in INDEX_TYPES and -len(x) <= i <= -1:
+    if type(i) in REAL_TYPES and -len(x) <= i <= -1:
         return result(_without(x, int(-i)))
-    return None
+    chosen = _several_within(i, len(x))
+    return None if chosen is None else x[chosen]
 
 
 def _without(x: Array, place: int) -> Array:
@@ -79,13 +81,29 @@ def _without(x: Array, place: int) -> Array:
     return x[1:].copy("K") if place == 1 else np.concatenate((x[: place - 1], x[place:]))
 
 
+def _several_within(index: Any, extent: int) -> Integers | None:
+    """The positions for several numbers from 1 to ``extent``; None for any other index."""
+    if type(index) in (list, tuple) and NUMBER_TYPES.issuperset(map(type, index)):
+        index = np.array(index, DOUBLE)
+    elif type(index) is range and len(index) <= extent:
+        index = as_array(index)
+    if type(index) is ndarray and index.size > 1 and are_within(index, extent):
+        return index.astype(INTEGER, copy=False) - ONE
+    return None
+
+
 def _from_matrix(x: Array, i: Any, j: Any) -> Value:
-    """One cell, row or column of a matrix; None for any other selection."""
-    if type(x) is ndarray and j is ALL and type(i) in INDEX_TYPES and x.shape[1] > 1:
+    """One cell, or whole rows or columns, of a matrix; None for any other selection."""
+    if type(x) is ndarray and j is ALL and type(i) in REAL_TYPES and x.shape[1] > 1:
         if 1 <= i <= len(x):
             return x[int(i) - 1].copy()
         if -len(x) <= i <= -1 and len(x) > 2:
             return _without(x, int(-i))
+    if type(x) is ndarray and (i is ALL) != (j is ALL):
+        axis = int(i is ALL)
+        chosen = _several_within(j if axis else i, x.shape[axis])
+        if chosen is not None and x.shape[1 - axis] > 1:
+            return x[:, chosen] if axis else x[chosen]
     rows, columns = dimnames_of(x)
     row, column = single_position(i, x.shape[0], rows), single_position(j, x.shape[1], columns)
     if row is not None and column is not None:
@@ -124,13 +142,13 @@ def at(x: Any, *indices: Any, drop: bool | None = None) -> Value:
     """
     if type(x) is ndarray and len(indices) == x.ndim == 1:
         (i,) = indices
-        if type(i) in INDEX_TYPES and 1 <= i <= len(x):
+        if type(i) in REAL_TYPES and 1 <= i <= len(x):
             return x.item(int(i) - 1) if x.dtype.kind in _READ_AS_ITEM else x[int(i) - 1]
         if (found := _from_plain_vector(x, i)) is not None:
             return found
     elif type(x) is ndarray and len(indices) == x.ndim == 2 and drop is None:
         (i, j), (rows, columns) = indices, x.shape
-        is_cell = type(i) in INDEX_TYPES and type(j) in INDEX_TYPES
+        is_cell = type(i) in REAL_TYPES and type(j) in REAL_TYPES
         if is_cell and x.dtype is DOUBLE and 1 <= i <= rows and 1 <= j <= columns:
             return x.item(int(i) - 1, int(j) - 1)
     elif type(x) is float and len(indices) == 1 and type(i := indices[0]) is int and abs(i) == 1:
@@ -251,7 +269,7 @@ def element(x: Any, *indices: Any, exact: bool = True) -> Value:
         (index,) = indices
         if type(x) in DICT_TYPES and type(index) is str and index in x:
             return x[index]
-        if type(x) is RList and type(index) in INDEX_TYPES and 1 <= index <= len(x):
+        if type(x) is RList and type(index) in REAL_TYPES and 1 <= index <= len(x):
             return x[int(index) - 1]
         if isinstance(x, ndarray):
             position = single_position(index, len(x), names_of(x)) if x.ndim == 1 else None

@@ -35,7 +35,7 @@ from rtwin.core.vectors import (
     result,
 )
 
-_TYPE_OF_SCALAR = {kind: vectors.typeof(as_array(kind())) for kind in elements.SCALAR_TYPES}
+_TYPE_OF_SCALAR = {kind: vectors.typeof(as_array(kind())) for kind in vectors.SCALAR_TYPES}
 _MODES = {"integer": "numeric", "double": "numeric", "closure": "function"}
 _SHAPE_SETTERS: dict[str, Callable[[Any, Any], Any]] = {
     "dim": shape.set_dim,
@@ -170,13 +170,13 @@ def is_atomic(x: Any) -> bool:
 @public("bits")
 def is_matrix(x: Any) -> bool:
     """Whether ``x`` is an array of two dimensions."""
-    return isinstance(x, ndarray | ListArray) and len(x.shape) == 2
+    return isinstance(x, (ndarray, ListArray)) and len(x.shape) == 2
 
 
 @public("bits")
 def is_array(x: Any) -> bool:
     """Whether ``x`` is a matrix, a table or an array of more dimensions."""
-    return isinstance(x, ndarray | ListArray) and shape.shape_of(x) is not None
+    return isinstance(x, (ndarray, ListArray)) and shape.shape_of(x) is not None
 
 
 @public("bits")
@@ -280,7 +280,8 @@ def set_storage_mode(x: VectorLike, value: str) -> Value:
 def unclass(x: Any) -> Value:
     """``x`` without its class: a factor's codes with its levels, a table's counts, or a list."""
     if is_factor(x):
-        return set_attr(factor_codes(x), "levels", level_strings(x))
+        codes, levels = factor_codes(x), result(level_strings(x))
+        return labelled(codes, storage=storage_of(codes), attributes={"levels": levels})
     if is_listlike(x):
         return make_list(*parts(x))
     if not _own_classes(x):

@@ -7,14 +7,7 @@ from typing import Any
 import numpy as np
 from numpy import ndarray
 
-from rtwin.base.elements import (
-    SCALAR_TYPES,
-    TRUTH_TYPES,
-    factor_codes,
-    is_listlike,
-    reshaped,
-    typed,
-)
+from rtwin.base.elements import factor_codes, is_listlike, reshaped, typed
 from rtwin.base.operands import all_are_doubles, elementwise
 from rtwin.core.arrays import Array, dimnames_of, labelled, names_of, with_attributes_of
 from rtwin.core.conditions import RError, warn
@@ -24,6 +17,8 @@ from rtwin.core.vectors import (
     DOUBLE,
     LOGICAL,
     ONE,
+    SCALAR_TYPES,
+    TRUTH_TYPES,
     Value,
     VectorLike,
     as_array,

@@ -9,15 +9,7 @@ from numpy import ndarray
 
 from rtwin.base.combining import c
 from rtwin.base.deparsing import item_strings
-from rtwin.base.elements import (
-    REAL_TYPES,
-    categorical,
-    is_listlike,
-    new_list,
-    parts,
-    refuse,
-    take,
-)
+from rtwin.base.elements import categorical, is_listlike, new_list, parts, refuse, strings_of, take
 from rtwin.base.hashing import first_positions
 from rtwin.core.arrays import (
     OBJECT,
@@ -35,6 +27,7 @@ from rtwin.core.missing import NA, all_true, any_true, has_nan, na_only
 from rtwin.core.vectors import (
     INTEGER,
     ONE,
+    REAL_TYPES,
     ZERO,
     RType,
     Value,
@@ -108,6 +101,10 @@ def match(x: Any, table: Any, nomatch: VectorLike = NA, incomparables: VectorLik
 @public("bits", "%in%")
 def is_in(x: Any, table: Any) -> Value:
     """R's ``x %in% table``: whether each element is in the table. It is never NA."""
+    if type(x) in REAL_TYPES and is_plain(table) and x == x:
+        return any_true(table == np.asarray(x))
+    if type(x) is str and not (is_listlike(table) or callable(table)):
+        return x in strings_of(table)
     if type(table) in REAL_TYPES and is_plain(x) and x.ndim == 1 and table == table:
         return x == np.asarray(table)
     return result(find(x, table) >= _NONE)

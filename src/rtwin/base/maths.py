@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy import ndarray
 
-from rtwin.base.elements import REAL_TYPES
 from rtwin.base.operands import are_plain, elementwise, mapped
 from rtwin.base.rounding import round as r_round
 from rtwin.core import primitives
@@ -24,6 +23,7 @@ from rtwin.core.vectors import (
     INTEGER,
     LOGICAL,
     QUIET,
+    REAL_TYPES,
     Value,
     VectorLike,
     as_array,
@@ -348,6 +348,8 @@ def sqrt(x: VectorLike) -> Value:
 @public("bits")
 def sign(x: VectorLike) -> Value:
     """-1, 0 or 1."""
+    if type(x) in REAL_TYPES and x == x:
+        return 1.0 if x > 0 else -1.0 if x < 0 else 0.0
     return _exactly(np.sign, x)
 
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from rtwin.base.durations import summarised, units_of
-from rtwin.core.arrays import Doubles, under_names
+from rtwin.core.arrays import Doubles
 from rtwin.core.conditions import RError, warn
 from rtwin.core.direct_entry import DirectEntry
 from rtwin.core.kernels import Entry, kernel
@@ -21,6 +21,7 @@ from rtwin.core.vectors import (
     VectorLike,
     as_array,
     as_doubles,
+    bare_numbers,
     is_frame,
     typeof,
 )
@@ -59,15 +60,15 @@ def mean(x: VectorLike, trim: float = 0, na_rm: bool = False) -> Value:
             return _RATIO.run(np.count_nonzero(x), x.size)
         if x.dtype is INTEGER:
             return _RATIO.run(np.add.reduce(x, None), x.size)
-    if (bare := under_names(x)) is not None:
+    if (bare := bare_numbers(x)) is not None:
         return mean(bare, trim, na_rm)
     if units_of(x):
         return summarised(mean, [x], trim, na_rm)
-    is_list = isinstance(x, RList | NamedList) or is_frame(x)
+    is_list = isinstance(x, (RList, NamedList)) or is_frame(x)
     if x is None or is_list or (values := as_array(x)).dtype.kind == "O":
         warn("argument is not numeric or logical: returning NA")
         return NA
-    if not isinstance(trim, int | float | np.number):
+    if not isinstance(trim, (int, float, np.number)):
         raise RError("'trim' must be numeric of length one")
     numbers = as_doubles(values)
     if na_rm:

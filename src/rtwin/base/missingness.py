@@ -8,14 +8,7 @@ import numpy as np
 from numpy import ndarray
 
 from rtwin.base.comparison import cells_of_frame
-from rtwin.base.elements import (
-    REAL_TYPES,
-    categorical,
-    factor_codes,
-    is_listlike,
-    parts,
-    shaped_as_list,
-)
+from rtwin.base.elements import categorical, factor_codes, is_listlike, parts, shaped_as_list
 from rtwin.base.operands import mapped
 from rtwin.core.arrays import Array
 from rtwin.core.conditions import RError
@@ -23,6 +16,7 @@ from rtwin.core.levels import public
 from rtwin.core.missing import any_true, has_nan, missing, na_only
 from rtwin.core.vectors import (
     DOUBLE,
+    REAL_TYPES,
     Value,
     VectorLike,
     coerce,

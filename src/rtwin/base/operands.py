@@ -8,12 +8,14 @@ from numpy import ndarray
 
 from rtwin.base.attributes import shape_of
 from rtwin.base.durations import on_one_scale
-from rtwin.base.elements import NUMBER_TYPES, REAL_TYPES, parts, reshaped
+from rtwin.base.elements import parts, reshaped
 from rtwin.core.arrays import Array, RArray, labelled, storage_of, under_names, with_attributes_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.time_series import is_series, on_one_period
 from rtwin.core.vectors import (
     DOUBLE,
+    NUMBER_TYPES,
+    REAL_TYPES,
     Value,
     VectorLike,
     as_array,

@@ -10,13 +10,20 @@ from rtwin.base.elements import factor_codes, is_listlike
 from rtwin.base.matching import find
 from rtwin.core.arrays import Array, Integers, dimnames_of, string_array
 from rtwin.core.conditions import RError
-from rtwin.core.vectors import MAX_LENGTH, as_array, as_vector, is_factor, recycled, typeof
+from rtwin.core.vectors import (
+    MAX_LENGTH,
+    REAL_TYPES,
+    as_array,
+    as_vector,
+    is_factor,
+    recycled,
+    typeof,
+)
 
 PUBLIC_CONSTANTS = ("ALL",)
 
 # An empty index: R's `m[1, ]` is `r.at(m, 1, r.ALL)`.
 ALL = slice(None)
-INDEX_TYPES = frozenset({int, float, np.int64, np.float64})
 
 
 def are_within(numbers: Array, extent: int) -> bool:
@@ -29,7 +36,7 @@ def are_within(numbers: Array, extent: int) -> bool:
 
 def single_position(index: Any, extent: int, names: Array | None) -> int | None:
     """The position of one number or name that is there; None for any other index."""
-    if type(index) in INDEX_TYPES:
+    if type(index) in REAL_TYPES:
         return int(index) - 1 if 1 <= index <= extent else None
     if type(index) is str and index and names is not None:
         try:
@@ -57,10 +64,12 @@ def positions(
         return np.arange(extent), []
     if (position := single_position(index, extent, None)) is not None:
         return np.array((position,)), []
-    if type(index) in INDEX_TYPES and -extent <= index <= -1:
+    if type(index) in REAL_TYPES and -extent <= index <= -1:
         others = np.arange(extent - 1)
         others[int(-index) - 1 :] += 1
         return others, []
+    if type(index) is range and index and 1 <= index[0] <= index[-1] <= extent:
+        return np.arange(index.start - 1, index.stop - 1, index.step), []
     if type(index) is not ndarray:
         if is_listlike(index) and not (type(index) is list and not index):
             raise RError("invalid subscript type 'list'")
@@ -122,7 +131,7 @@ def axis_positions(values: Array, indices: tuple[Any, ...]) -> list[Integers]:
         if not is_all(index):
             if unknown:
                 raise RError(f"subscript out of bounds: there is no name {unknown[0]!r}")
-            is_long = isinstance(index, ndarray | list | tuple) and np.size(index) > extent
+            is_long = isinstance(index, (ndarray, list, tuple)) and np.size(index) > extent
             if is_long and typeof(as_vector(index)) == "logical":
                 raise RError("(subscript) logical subscript too long")
             if len(chosen) and chosen[chosen.argmax()] >= extent:

@@ -9,7 +9,7 @@ from numpy import ndarray
 
 from rtwin.base.attributes import length
 from rtwin.base.durations import date_sequence, is_date
-from rtwin.base.elements import NUMBER_TYPES, filling, is_listlike, take
+from rtwin.base.elements import filling, is_listlike, take
 from rtwin.core.arrays import Array, Integers, named
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
@@ -18,6 +18,7 @@ from rtwin.core.vectors import (
     DOUBLE,
     MAX_INTEGER,
     MAX_LENGTH,
+    NUMBER_TYPES,
     Value,
     VectorLike,
     as_array,

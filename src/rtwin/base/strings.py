@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from rtwin.base.deparsing import item_strings
-from rtwin.base.elements import REAL_TYPES, is_listlike, one_string, parts, strings_of
+from rtwin.base.elements import is_listlike, one_string, parts, strings_of
 from rtwin.base.formatting import shaped_like
 from rtwin.base.patterns import compiled
 from rtwin.base.string_maps import as_strings, each_string, per_string, shaped_as
@@ -30,6 +30,8 @@ from rtwin.core.vectors import (
     DOUBLE,
     INTEGER,
     LOGICAL,
+    REAL_TYPES,
+    ZERO,
     Value,
     VectorLike,
     as_array,
@@ -53,6 +55,8 @@ _MEASURES: dict[str, Callable[[str], int]] = {
 @public("bits")
 def nchar(x: Any, type: str = "chars", keepNA: Any = NA) -> Value:
     """The number of characters in each string, or of "bytes", or its "width" on a console."""
+    if isinstance(x, str) and type == "chars":
+        return ZERO + len(x)
     if is_factor(x):
         raise RError("'nchar()' requires a character vector")
     unit = match_arg(type, ("chars", "bytes", "width"), "type")

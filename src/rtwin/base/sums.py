@@ -14,7 +14,6 @@ from rtwin.core.arrays import (
     labelled,
     named,
     names_of,
-    under_names,
 )
 from rtwin.core.conditions import RError, warn
 from rtwin.core.direct_entry import DirectEntry
@@ -33,6 +32,7 @@ from rtwin.core.vectors import (
     as_array,
     as_doubles,
     as_vector,
+    bare_numbers,
     coerce,
     is_factor,
     largest_size,
@@ -96,7 +96,7 @@ def _numeric_parts(arguments: tuple[VectorLike, ...], function: str) -> list[Arr
 @public("bits")
 def sum(*values: VectorLike, na_rm: bool = False) -> Value:
     """The sum of all the values. That of integers or logicals is an integer."""
-    if len(values) == 1 and (type(x := values[0]) is ndarray or (x := under_names(x)) is not None):
+    if len(values) == 1 and (type(x := values[0]) is ndarray or (x := bare_numbers(x)) is not None):
         if x.dtype is DOUBLE:
             return _TOTAL.run(x if x.ndim == 1 else x.ravel("F"), na_rm)
         if x.dtype is LOGICAL:

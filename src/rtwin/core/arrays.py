@@ -66,7 +66,7 @@ class RArray(ndarray[tuple[Any, ...], np.dtype[Any]]):
             if key not in known:
                 raise KeyError(f"no name {key!r} among {known[:20]}")
             return known.index(key)
-        if isinstance(key, list | ndarray) and np.ndim(key) == 1 and len(key):
+        if isinstance(key, (list, ndarray)) and np.ndim(key) == 1 and len(key):
             return [self._axis_positions(k, axis) for k in key] if isinstance(key[0], str) else key
         return key
 

@@ -18,6 +18,7 @@ from rtwin.core.arrays import (
     named,
     storage_of,
     string_array,
+    under_names,
     with_attributes_of,
 )
 from rtwin.core.conditions import RError, warn
@@ -46,6 +47,12 @@ MAX_LENGTH = 2**32
 QUIET = contextvars.Context()
 QUIET.run(np.seterr, all="ignore")
 
+# Single values: those that are R's doubles, those that are numbers, and all that are common.
+NUMBER_TYPES = frozenset({float, int, np.float64})
+REAL_TYPES = NUMBER_TYPES | {np.int64}
+TRUTH_TYPES = frozenset({bool, np.bool_})
+SCALAR_TYPES = REAL_TYPES | TRUTH_TYPES | {str}
+
 _DTYPES: dict[str, np.dtype[Any]] = {
     "logical": LOGICAL,
     "integer": INTEGER,
@@ -62,7 +69,7 @@ _DTYPE_OF_SCALAR: dict[type, np.dtype[Any]] = {
     np.bool_: LOGICAL,
     str: OBJECT,
 }
-_NEVER_FACTORS = frozenset({*_DTYPE_OF_SCALAR, ndarray, RArray})
+_NEVER_FACTORS = SCALAR_TYPES | {ndarray, RArray}
 _TYPE_OF_KIND: dict[str, RType] = {
     "b": "logical",
     "i": "integer",
@@ -125,11 +132,11 @@ def as_array(value: VectorLike) -> Array:
         vector = np.empty(1, _DTYPE_OF_SCALAR[type(value)])
         vector[0] = value
         return vector
-    if isinstance(value, str | int | float | complex | np.generic):
+    if isinstance(value, (str, int, float, complex, np.generic)):
         return _from_scalars((value,))
     if isinstance(value, ListArray):
         raise RError("a matrix of lists cannot be used as a vector; use unlist first")
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         vector = _from_scalars(value)
         return named(vector, value.names) if isinstance(value, RList) and value.names else vector
     if isinstance(value, range):
@@ -144,6 +151,16 @@ def as_array(value: VectorLike) -> Array:
         if isinstance(value, PANDAS_TYPES):
             return pandas_to_array(value)
     raise RError(f"a value of type {type(value).__name__} cannot be used as a vector")
+
+
+def bare_numbers(value: Any) -> Any:
+    """The plain array of a range, a column or named numbers, for a summary; None for any other."""
+    if type(value) is RArray:
+        return under_names(value)
+    if type(value) is range or (type(value).__name__ == "Series" and not is_factor(value)):
+        values = as_array(value)
+        return values if type(values) is ndarray else None
+    return None
 
 
 def as_vector(value: VectorLike) -> Array:
@@ -365,14 +382,14 @@ def _from_objects(values: Array) -> Array:
 
 
 def _from_scalars(items: Sequence[Any]) -> Array:
-    kinds = set(map(type, items))
-    if kinds <= {float, int, np.float64}:
+    if NUMBER_TYPES.issuperset(map(type, items)):
         return np.array(items, DOUBLE)
+    kinds = set(map(type, items))
     if kinds == {str}:
         return string_array(items)
     if len(kinds) == 1 and issubclass(kind := kinds.pop(), bool | np.generic):
         return as_array(np.array(items, _DTYPE_OF_SCALAR.get(kind)))
-    if all(isinstance(item, list | tuple | ndarray) for item in items):
+    if all(isinstance(item, (list, tuple, ndarray)) for item in items):
         return _from_rows([as_vector(item) for item in items])
     return _from_mixed_scalars(items)
 
@@ -409,11 +426,11 @@ def _plain_scalar(item: Any) -> Any:
 def _scalar_type(item: object) -> RType:
     if isinstance(item, str):
         return "character"
-    if isinstance(item, bool | np.bool_):
+    if isinstance(item, (bool, np.bool_)):
         return "logical"
     if isinstance(item, np.integer):
         return "integer"
-    if isinstance(item, int | float | np.floating):
+    if isinstance(item, (int, float, np.floating)):
         return "double"
     if isinstance(item, complex):
         return "complex"
