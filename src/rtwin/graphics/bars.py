@@ -1,5 +1,6 @@
 """Bar plots, dot charts and pie charts."""
 
+import itertools
 import math
 from collections.abc import Mapping
 from typing import Any
@@ -31,6 +32,7 @@ from rtwin.graphics.shapes import Pen
 from rtwin.graphics.styles import given, pen_of, style_of
 from rtwin.graphics.ticks import finite_range
 from rtwin.graphics.window import from_inches, open_plot
+from rtwin.stats.smoothing.coordinates import evenly_spaced
 
 
 def _formula_heights(
@@ -257,16 +259,17 @@ def pie(
     open_plot(style, (-1.0, 1.0), (-1.0, 1.0))
     start = math.radians(90 * clockwise if init_angle is None else init_angle)
     turns = start + (-2 if clockwise else 2) * math.pi * np.append(0, sizes.cumsum()) / sizes.sum()
+    counts = np.maximum(2, (edges * sizes / sizes.sum()).astype(np.int64)).tolist()
     slices = []
-    for first, last, size in zip(turns[:-1], turns[1:], sizes, strict=True):
-        arc = radius * np.exp(
-            1j * np.linspace(first, last, max(2, int(edges * size / sizes.sum())))
-        )
-        slices.append(np.append(arc, 0).view(np.float64).reshape(-1, 2))
+    for (first, last), count in zip(itertools.pairwise(turns.tolist()), counts, strict=True):
+        outline = np.zeros(count + 1, np.complex128)
+        outline[:-1] = radius * np.exp(1j * evenly_spaced(first, last, count))
+        slices.append(outline.view(np.float64).reshape(-1, 2))
     if col is None and density is None:
         col = ("white", "lightblue", "mistyrose", "lightcyan", "lavender", "cornsilk")
     draw_polygons(style, slices, col, border, density, angle)
-    for label, rim in zip(texts, radius * np.exp(0.5j * (turns[:-1] + turns[1:])), strict=False):
+    rims = radius * np.exp(0.5j * (turns[:-1] + turns[1:]))
+    for label, rim in zip(texts, rims.tolist(), strict=False):
         if label:
             segments(rim.real, rim.imag, 1.05 * rim.real, 1.05 * rim.imag)
             lettering = {name: style[name] for name in ("cex", "font")}

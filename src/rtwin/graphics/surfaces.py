@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from rtwin.core.arrays import Doubles
+from rtwin.core.arrays import Doubles, string_array
 from rtwin.core.conditions import RError, match_arg, warn
 from rtwin.core.levels import public
 from rtwin.core.results import RResult
-from rtwin.core.vectors import Value, VectorLike, as_array, as_doubles, result
+from rtwin.core.vectors import Value, VectorLike, as_array, as_doubles, recycled, result
 from rtwin.graphics.colours import as_colours, col2rgb, hexadecimal
 from rtwin.graphics.coordinates import positions, same_length
 from rtwin.graphics.devices import current_device, log_call, plotting
@@ -215,7 +215,7 @@ def persp(
     nodes = np.stack([*np.meshgrid(across, up, indexing="ij"), heights], axis=2)
     facets = np.stack([nodes[:-1, :-1], nodes[1:, :-1], nodes[1:, 1:], nodes[:-1, 1:]], axis=2)
     facets = facets.transpose(1, 0, 2, 3).reshape(-1, 4, 3)
-    fills = np.resize(as_colours(col), len(facets))
+    fills = recycled(string_array(as_colours(col)), len(facets))
     if shade is not None and shade == shade:
         fills = _lit(fills, facets * stretch, ltheta, lphi, shade)
     far_first = np.argsort(-facets[:, 0, :2] @ view[:2, 3], kind="stable")
@@ -243,8 +243,8 @@ def _draw_cage(corners: Doubles, view: Doubles, front: bool) -> None:
     """The edges of the box that lie behind the surface or, dotted, those before it."""
     eye = np.linalg.solve(view[:3, [0, 1, 3]].T, -view[3, [0, 1, 3]])
     bits = np.array(list(itertools.product((-1, 1), repeat=3)))
-    faces_eye = (eye - corners) * bits > 0
-    ends = [(a, b) for a, b, axis in _EDGES if np.delete(faces_eye[a], axis).all() == front]
+    faces_eye = ((eye - corners) * bits > 0).tolist()
+    ends = [(a, b) for a, b, k in _EDGES if (faces_eye[a][k - 1] and faces_eye[a][k - 2]) == front]
     if ends:
         segments(*_projected(corners[ends], view).reshape(-1, 4).T, lty="dotted" if front else None)
 
