@@ -58,3 +58,38 @@ def test_printed_results(r_oracle):
     x = r.matrix([2, 1, 1, 3], 2)
     for code, ours in (("eigen(x)", r.eigen(x)), ("qr(x)", r.qr(x)), ("rle(c(x))", r.rle(r.c(x)))):
         assert repr(ours).rstrip() == r_oracle.text(code, x=x).rstrip()
+
+
+@pytest.mark.parametrize("shape", [(25_003, 3), (900, 14), (40, 36), (280, 280), (4, 7), (1, 3)])
+def test_qr_of_long_wide_and_large_matrices(r_oracle, rng, shape):
+    x, y = rng.normal(size=shape), rng.normal(size=(shape[0], 5))
+    x[: shape[1]] += 40 * np.eye(min(shape), shape[1])
+    ours = r.qr(x)
+    r_oracle.assert_same("qr(x)", ours, x=x, model=True)
+    r_oracle.assert_same("qr.Q(qr(x))", r.qr_Q(ours), model=True)
+    r_oracle.assert_same("qr.coef(qr(x), y)", r.qr_coef(ours, y), y=y, model=True)
+    r_oracle.assert_same("qr.coef(qr(x), y[, 1])", r.qr_coef(ours, y[:, 0]), model=True)
+    if shape[0] < 1000:
+        r_oracle.assert_same("qr.Q(qr(x), TRUE)", r.qr_Q(ours, True), model=True)
+
+
+def test_qr_of_columns_that_need_no_reflection(r_oracle, rng):
+    tall = rng.normal(size=(12_000, 3))
+    for x in (np.triu(rng.normal(size=(280, 280))) + 30 * np.eye(280), tall * 1e160, tall * 1e-160):
+        r_oracle.assert_same("qr(x)", r.qr(x), x=x, model=True)
+    for x in (tall * [1, 0, 1], np.zeros((4, 2))):
+        r_oracle.assert_same("qr.Q(qr(x))", r.qr_Q(r.qr(x)), x=x, model=True)
+
+
+@pytest.mark.parametrize("size", [3, 40, 70, 210])
+def test_triangles_and_determinants_of_each_size(both, rng, size):
+    square = rng.normal(size=(size, size)) / size + np.eye(size)
+    both.call(r.det, square[::-1])
+    both.call(r.det, square * (np.arange(size) != 1))
+    both.call(r.chol2inv, square)
+    for upper_tri, transpose in [(True, False), (True, True), (False, False)]:
+        both.call(r.backsolve, square, square, upper_tri=upper_tri, transpose=transpose)
+    square[1, 1] = 0
+    both.call(r.backsolve, square, square)
+    both.call(r.chol2inv, square)
+    both.check()

@@ -6,11 +6,14 @@ do, which decides how a tie such as a sum of squares of 205.35 is printed.
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
-from scipy.linalg.blas import daxpy, ddot, dnrm2, dscal, dtrsm
-from scipy.linalg.lapack import dgeqrt, dorgqr, dpotri
+from scipy.linalg.blas import daxpy, ddot, dnrm2, dscal
+from scipy.linalg.lapack import dgeqrt, dorgqr, dormqr, dtrtri
 
+from rtwin.base.linear_algebra import inverse_of_crossproduct, solve_triangular
+from rtwin.base.products import ONE_THREAD_LENGTH, thin_product
 from rtwin.core.arrays import Doubles
 from rtwin.core.missing import NA
 
@@ -18,7 +21,9 @@ TOLERANCE = 1e-7
 # From this many multiplications on, LAPACK's blocked code is the faster.
 _BLOCKED_WORK = 2e7
 _BLOCKED_COLUMNS = 8
+_MANY_COLUMNS = 128
 _BLOCK = 32
+_FEW_VECTORS = 3
 
 
 class Decomposition:
@@ -34,17 +39,19 @@ class Decomposition:
         self._columns: list[Doubles] = []
         self._diagonal: list[float] = []
         is_large = count >= _BLOCKED_COLUMNS and self.size * count * count > _BLOCKED_WORK
-        if not (is_large and self.size > count and self._blocked(_scaled_columns(matrix, scale))):
+        is_large = is_large or count >= _MANY_COLUMNS
+        if not (is_large and self.size >= count and self._blocked(_scaled_columns(matrix, scale))):
             self._by_column(_scaled_columns(matrix, scale))
 
     def _by_column(self, work: Doubles) -> None:
         size, columns = self.size, list(work)
         self._columns = columns
-        limits = [self.tolerance * (dnrm2(column) or 1.0) for column in columns]
+        norm_of = dnrm2 if size <= ONE_THREAD_LENGTH else _long_norm
+        limits = [self.tolerance * (norm_of(column) or 1.0) for column in columns]
         step, independent = 0, len(columns)
         while step < min(size, len(columns)):
             column, length = columns[step], size - step
-            norm = dnrm2(column, length, step)
+            norm = norm_of(column, length, step)
             if step < independent and norm < limits[step]:
                 for items in (columns, limits, self.pivot):
                     items.append(items.pop(step))  # type: ignore[arg-type]
@@ -56,11 +63,12 @@ class Decomposition:
                 column[step] = 0
             else:
                 norm = math.copysign(norm, head or 1.0)
-                dscal(1 / norm, column, length, step)
-                column[step] = lead = 1 + column.item(step)
-                for other in columns[step + 1 :]:
-                    weight = -ddot(column, other, length, step, 1, step, 1) / lead
-                    daxpy(column, other, length, weight, step, 1, step, 1)
+                if length <= ONE_THREAD_LENGTH:
+                    dscal(1 / norm, column, length, step)
+                else:
+                    column[step:] *= 1 / norm
+                column[step] = 1 + column.item(step)
+                _reflect_along(column, step, columns[step + 1 :])
                 self._diagonal.append(-norm)
             step += 1
         self.rank = min(independent, size)
@@ -72,18 +80,19 @@ class Decomposition:
         triangle = np.triu(packed[:count])
         if (np.abs(triangle.diagonal()) <= self.tolerance * np.linalg.norm(triangle, axis=0)).any():
             return False
+        leads = blocks[np.arange(count) % _BLOCK, np.arange(count)]
+        # Where a column is already 0 below the diagonal, only LINPACK changes its sign.
+        if not leads[: self.size - 1].all():
+            return False
         self._columns, self._diagonal = list(packed.T), triangle.diagonal().tolist()
         for step, column in enumerate(self._columns):
             column[step] = 1
-            column[step:] *= blocks[step % _BLOCK, step]
+            column[step:] *= leads[step]
         return True
 
     def _reflect(self, vector: Doubles, steps: range) -> Doubles:
         for step in steps:
-            column, length = self._columns[step], self.size - step
-            if lead := column.item(step):
-                weight = -ddot(column, vector, length, step, 1, step, 1) / lead
-                daxpy(column, vector, length, weight, step, 1, step, 1)
+            _reflect_along(self._columns[step], step, (vector,))
         return vector
 
     def effects(self, y: Doubles) -> Doubles:
@@ -127,26 +136,20 @@ class Decomposition:
         """The inverse of ``X'X``, for the independent columns."""
         if not self.rank:
             return np.empty((0, 0))
-        upper, _ = dpotri(self.triangle()[: self.rank, : self.rank])
-        symmetric: Doubles = upper + upper.T
-        np.fill_diagonal(symmetric, upper.diagonal())
-        return symmetric
+        return inverse_of_crossproduct(self.triangle()[: self.rank, : self.rank])
 
     def solve_triangle(self, right: Doubles) -> Doubles:
         """``R⁻¹ right``, for the independent columns."""
         if not right.size:
             return right
-        square = self.triangle()[: self.rank, : self.rank]
-        return dtrsm(1.0, square, right)
+        return solve_triangular(self.triangle()[: self.rank, : self.rank], right)
 
     def basis(self) -> Doubles:
         """The first ``rank`` columns of Q."""
         if not self.rank:
             return np.empty((self.size, 0))
-        vectors = np.array(self._columns[: self.rank])
-        leads = vectors.diagonal().copy()
-        vectors /= np.where(leads, leads, 1)[:, np.newaxis]
-        return dorgqr(vectors.T, leads, _BLOCK * self.rank, overwrite_a=True)[0]  # type: ignore[no-any-return]
+        vectors = np.array(self._columns[: self.rank]).T
+        return first_columns(vectors, vectors.diagonal().copy())
 
     def leverages(self) -> Doubles:
         """The diagonal of the hat matrix."""
@@ -157,10 +160,71 @@ class Decomposition:
         """The ``qr`` and ``qraux`` of R's ``qr``."""
         matrix = np.array(self._columns).reshape(len(self.pivot), self.size).T
         leads = np.zeros(len(self.pivot))
-        leads[: len(self._diagonal)] = matrix.diagonal()
-        steps = np.arange(len(self._diagonal))
-        matrix[steps, steps] = self._diagonal
+        for step, value in enumerate(self._diagonal):
+            leads[step], matrix[step, step] = matrix.item(step, step), value
         return matrix, leads
+
+
+def _reflect_along(direction: Doubles, step: int, vectors: Sequence[Doubles]) -> None:
+    """Reflect contiguous vectors in place, along what ``direction`` holds from ``step`` on."""
+    size, lead = len(direction), direction.item(step)
+    if not lead:
+        return
+    if (length := size - step) <= ONE_THREAD_LENGTH:
+        for vector in vectors:
+            weight = -ddot(direction, vector, length, step, 1, step, 1) / lead
+            daxpy(direction, vector, length, weight, step, 1, step, 1)
+        return
+    pieces = _pieces(step, size)
+    for vector in vectors:
+        weight = -sum([ddot(direction, vector, n, at, 1, at, 1) for at, n in pieces]) / lead
+        for at, n in pieces:
+            daxpy(direction, vector, n, weight, at, 1, at, 1)
+
+
+def _pieces(start: int, stop: int) -> list[tuple[int, int]]:
+    """The start and length of each part of a vector that is too long for one thread."""
+    starts = range(start, stop, ONE_THREAD_LENGTH)
+    return [(at, min(ONE_THREAD_LENGTH, stop - at)) for at in starts]
+
+
+def _long_norm(vector: Doubles, length: int | None = None, start: int = 0) -> float:
+    """``dnrm2``, whose guard against overflow makes it several times slower than a dot product."""
+    square = sum([ddot(vector, vector, n, at, 1, at, 1) for at, n in _pieces(start, len(vector))])
+    return math.sqrt(square) if 1e-200 < square < math.inf else dnrm2(vector[start:])
+
+
+def rotated(vectors: Doubles, leads: Doubles, right: Doubles) -> Doubles:
+    """``Q' right``, from the reflections below the diagonal of ``vectors``, which it uses up."""
+    if right.shape[1] > _FEW_VECTORS and len(leads):
+        vectors /= np.where(leads, leads, 1.0)
+        space = _BLOCK * (right.shape[1] + 5 * _BLOCK)
+        return dormqr("L", "T", vectors, leads, right, space)[0]  # type: ignore[no-any-return]
+    product = right.T.copy()
+    columns = list(product)
+    for step, direction in enumerate(vectors.T):
+        direction[step] = leads[step]
+        _reflect_along(direction, step, columns)
+    return product.T
+
+
+def first_columns(vectors: Doubles, leads: Doubles) -> Doubles:
+    """As many columns of Q as ``vectors`` has, from the reflections below its diagonal.
+
+    ``vectors`` is overwritten. For a tall one the reflections are joined into ``I - U T U'``
+    (Joffrain et al. 2006, ACM TOMS 32, 169-179), so that its rows are read only twice.
+    """
+    count, divisors = len(leads), np.where(leads, leads, 1.0)
+    if vectors.size <= ONE_THREAD_LENGTH or 2 * count > len(vectors):
+        vectors /= divisors
+        return dorgqr(vectors, leads, _BLOCK * count, overwrite_a=True)[0]  # type: ignore[no-any-return]
+    top = vectors[:count]
+    top[:] = np.tril(top, -1) + np.diag(leads)
+    vectors[:, leads == 0] = 0
+    joined, _ = dtrtri(np.triu(vectors.T @ vectors, 1) + np.diag(divisors))
+    basis = thin_product(vectors, -joined @ top.T)
+    basis[:count] += np.eye(count)
+    return basis
 
 
 def _scaled_columns(matrix: Doubles, scale: Doubles | None) -> Doubles:

@@ -1,6 +1,7 @@
 """Solving and decomposing matrices, with the LAPACK routines that R's help pages name."""
 
 import dataclasses
+import functools
 import importlib
 import math
 import sys
@@ -15,14 +16,26 @@ from rtwin.base.matrices import two_dimensional
 from rtwin.core.arrays import Array, dimnames_of, labelled, named
 from rtwin.core.conditions import RError, match_arg
 from rtwin.core.levels import public
+from rtwin.core.missing import all_true
 from rtwin.core.results import RResult, console_lines
-from rtwin.core.vectors import DOUBLE, Value, VectorLike, as_array, as_count, result
+from rtwin.core.vectors import DOUBLE, QUIET, Value, VectorLike, as_array, as_count, result
 
 _EPSILON = sys.float_info.epsilon
+# OpenBLAS wakes its threads for a triangular system with more cells on the right, however easy.
+_ONE_THREAD_CELLS = 1023
+_EASY_TRIANGLE = 64
+# `dgetrf` wakes them from 200 rows on, but `dgesv` with one column on the right does not.
+_EASY_LU = range(200, 700)
 
 
+@functools.cache
 def _lapack() -> Any:
-    return sys.modules.get("scipy.linalg.lapack") or importlib.import_module("scipy.linalg.lapack")
+    return importlib.import_module("scipy.linalg.lapack")
+
+
+@functools.cache
+def _blas() -> Any:
+    return importlib.import_module("scipy.linalg.blas")
 
 
 def real_matrix(x: Any, argument: str, *, square: bool = False, finite: bool = False) -> Array:
@@ -36,7 +49,7 @@ def real_matrix(x: Any, argument: str, *, square: bool = False, finite: bool = F
         raise RError(f"'{argument}' ({cells.shape[0]} x {cells.shape[1]}) must be square")
     if cells.size == 0:
         raise RError(f"'{argument}' has a dimension of 0")
-    if finite and np.count_nonzero(np.isfinite(cells)) < cells.size:
+    if finite and not all_true(np.isfinite(cells)):
         raise RError(f"infinite or missing values in '{argument}'")
     return cells
 
@@ -44,6 +57,39 @@ def real_matrix(x: Any, argument: str, *, square: bool = False, finite: bool = F
 def matrix_labels(x: Any) -> tuple[Any, ...]:
     """The row and column names of a value taken as a matrix."""
     return (None, None) if type(x) is np.ndarray else dimnames_of(two_dimensional(x))
+
+
+def solve_triangular(
+    triangle: Array, right: Array, lower: bool = False, transpose: bool = False
+) -> Array:
+    """The solution for each column of ``right``. The diagonal must have no zero."""
+    if right.shape[1] == 1:
+        return _lapack().dtrtrs(triangle, right, lower, transpose)[0]  # type: ignore[no-any-return]
+    dtrsm, size = _blas().dtrsm, len(triangle)
+    if right.size <= _ONE_THREAD_CELLS or size > _EASY_TRIANGLE:
+        return dtrsm(1.0, triangle, right, 0, lower, transpose)  # type: ignore[no-any-return]
+    triangle, solution = np.asfortranarray(triangle), np.array(right, order="F")
+    for at in range(0, right.shape[1], width := _ONE_THREAD_CELLS // size):
+        dtrsm(1.0, triangle, solution[:, at : at + width], 0, lower, transpose, 0, True)
+    return solution
+
+
+def inverse_of_crossproduct(upper: Array) -> Array:
+    """The inverse of ``u'u``, for the triangle ``u`` on and above the diagonal."""
+    inverse, zero_at = _lapack().dtrtri(upper)
+    if zero_at:
+        raise RError(f"element ({zero_at}, {zero_at}) is zero, so the inverse cannot be computed")
+    below = _below_diagonal(len(upper))
+    if len(upper) > _EASY_TRIANGLE:
+        product, _ = _lapack().dlauum(inverse, overwrite_c=True)
+        return np.where(below, product.T, product)  # type: ignore[no-any-return]
+    inverse[below] = 0  # `dlauum` would wake threads for two dozen columns
+    return QUIET.copy().run(inverse.dot, inverse.T)  # type: ignore[no-any-return]
+
+
+@functools.lru_cache(4)
+def _below_diagonal(size: int) -> Array:
+    return np.tri(size, k=-1, dtype=np.bool_)
 
 
 @public("close")
@@ -75,11 +121,15 @@ def solve(a: Any, b: VectorLike = None, tol: float = _EPSILON) -> Value:
 @public("close")
 def det(x: Any) -> float:
     """The determinant."""
-    if is_listlike(x) or np.ndim(x) != 2:
+    if (type(x) is not np.ndarray and is_listlike(x)) or len(shape := np.shape(x)) != 2:
         raise RError("'x' must be a square matrix")
-    if np.shape(x) == (0, 0):
+    if shape == (0, 0):
         return 1.0
-    factors, pivots, zero_at = _lapack().dgetrf(real_matrix(x, "x", square=True))
+    cells = real_matrix(x, "x", square=True)
+    if len(cells) in _EASY_LU:
+        factors, pivots, _, zero_at = _lapack().dgesv(cells, np.zeros(len(cells)))
+    else:
+        factors, pivots, zero_at = _lapack().dgetrf(cells)
     if zero_at:
         return 0.0
     sign, logarithm = 1.0, 0.0
@@ -108,10 +158,7 @@ def chol2inv(x: Any, size: int | None = None) -> Value:
     size = cells.shape[1] if size is None else as_count(size, "size")
     if not 0 < size <= min(cells.shape):
         raise RError(f"'size' must be between 1 and {min(cells.shape)}")
-    upper, zero_at = _lapack().dpotri(cells[:size, :size])
-    if zero_at:
-        raise RError(f"element ({zero_at}, {zero_at}) is zero, so the inverse cannot be computed")
-    return np.where(np.tri(size, dtype=np.bool_), upper.T, upper)
+    return inverse_of_crossproduct(cells[:size, :size])
 
 
 @public("close")
@@ -123,11 +170,11 @@ def backsolve(
     size = triangle.shape[1] if k is None else as_count(k, "k")
     if not 0 < size <= min(*triangle.shape, len(target)):
         raise RError("invalid 'k' argument")
-    solution, zero_at = _lapack().dtrtrs(
-        triangle[:size, :size], target[:size], lower=not upper_tri, trans=int(transpose)
-    )
-    if zero_at:
+    triangle = triangle[:size, :size]
+    if 0 in (diagonal := triangle.diagonal().tolist()):
+        zero_at = diagonal.index(0) + 1
         raise RError(f"singular matrix in 'backsolve'. First zero in diagonal [{zero_at}]")
+    solution = solve_triangular(triangle, target[:size], not upper_tri, bool(transpose))
     return solution if as_array(x).ndim == 2 else result(solution[:, 0])
 
 

@@ -5,10 +5,35 @@ from typing import Any
 import numpy as np
 
 from rtwin.base.elements import is_listlike
-from rtwin.core.arrays import Array, dimnames_of, labelled
+from rtwin.core.arrays import Array, Doubles, dimnames_of, labelled
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
 from rtwin.core.vectors import DOUBLE, QUIET, Value, VectorLike, as_array, as_vector, is_factor
+
+# OpenBLAS wakes its threads for a longer vector, or a product of more multiplications. Work that
+# is bound by memory gains little from them, and waits for milliseconds if a core is taken.
+ONE_THREAD_LENGTH = 10_000
+_ONE_THREAD_WORK = 2**18
+_FEWEST_ROWS = 256
+
+
+def inner(x: Doubles, y: Doubles) -> float:
+    """The dot product of two vectors, on one thread."""
+    if len(x) <= ONE_THREAD_LENGTH:
+        return float(x.dot(y))
+    pieces = (slice(at, at + ONE_THREAD_LENGTH) for at in range(0, len(x), ONE_THREAD_LENGTH))
+    return float(sum(x[piece].dot(y[piece]) for piece in pieces))
+
+
+def thin_product(tall: Doubles, small: Doubles) -> Doubles:
+    """``tall @ small``, on one thread if ``small`` is a vector or a matrix of few cells."""
+    rows = _ONE_THREAD_WORK // (small.size or 1)
+    if len(tall) <= rows or rows < _FEWEST_ROWS:
+        return tall @ small
+    product = np.empty((len(tall), *small.shape[1:]), order="F" if tall.flags.fortran else "C")
+    for at in range(0, len(tall), rows):
+        np.matmul(tall[at : at + rows], small, product[at : at + rows])
+    return product
 
 
 def _numbers(x: Any) -> Array:
@@ -55,6 +80,8 @@ def matmul(x: VectorLike, y: VectorLike) -> Value:
 def crossprod(x: VectorLike, y: VectorLike = None) -> Value:
     """``t(x) %*% y``, where ``y`` is ``x`` by default."""
     left = _numbers(x)
+    if y is None and left.ndim == 2:
+        return _product(left.T, left)
     return matmul(left.T, left if y is None else y)
 
 
@@ -63,6 +90,8 @@ def tcrossprod(x: VectorLike, y: VectorLike = None) -> Value:
     """``x %*% t(y)``, where ``y`` is ``x`` by default. Two vectors give their outer product."""
     left = _numbers(x)
     right = left if y is None else _numbers(y)
-    if left.ndim == right.ndim == 1:
+    if left.ndim != right.ndim:
+        return matmul(left, right.T)
+    if left.ndim == 1:
         return _product(left[:, np.newaxis], right[np.newaxis])
-    return matmul(left, right.T)
+    return _product(left, right.T)

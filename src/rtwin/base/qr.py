@@ -1,6 +1,8 @@
 """R's ``qr`` and the functions that read its compact form (see `rtwin.base.householder`)."""
 
 import dataclasses
+import functools
+import importlib
 from typing import Any
 
 import numpy as np
@@ -12,7 +14,7 @@ from rtwin.core.conditions import RError
 from rtwin.core.levels import public
 from rtwin.core.missing import NA
 from rtwin.core.results import RResult, console_lines
-from rtwin.core.vectors import Value, VectorLike, as_array, as_vector, result
+from rtwin.core.vectors import Value, VectorLike, as_array, as_doubles, as_vector, result
 
 
 @dataclasses.dataclass(repr=False)
@@ -30,20 +32,21 @@ class QR(RResult):
         return [*console_lines(self.r_fields(), **arguments), 'attr(,"class")', '[1] "qr"']
 
 
-def _reflect(direction: Array, block: Array) -> None:
-    block -= np.multiply.outer(direction, direction.dot(block) / direction[0])
+@functools.cache
+def _householder() -> Any:
+    """The module, which loads SciPy."""
+    return importlib.import_module("rtwin.base.householder")
 
 
 @public("close")
 def qr(x: Any, tol: float = 1e-7, LAPACK: bool = False) -> QR:
     """The QR decomposition. A column that depends on earlier ones goes last and lowers ``rank``."""
     refuse(LAPACK=LAPACK)
-    from rtwin.base.householder import Decomposition
-
-    decomposition = Decomposition(real_matrix(x, "x", finite=True), tol=tol)
+    decomposition = _householder().Decomposition(real_matrix(x, "x", finite=True), tol=tol)
     (cells, leading), pivot = decomposition.packed(), np.array(decomposition.pivot)
     # No reflection starts in the last row, and R leaves the norms there.
-    leading[len(cells) - 1 :] = np.abs(cells[-1, len(cells) - 1 :])
+    if len(cells) <= len(leading):
+        leading[len(cells) - 1 :] = np.abs(cells[-1, len(cells) - 1 :])
     row_names, column_names = matrix_labels(x)
     labels = row_names, None if column_names is None else column_names[pivot]
     return QR(
@@ -51,15 +54,19 @@ def qr(x: Any, tol: float = 1e-7, LAPACK: bool = False) -> QR:
     )
 
 
-def _times_q(decomposition: QR, y: Array, *, transposed: bool) -> Array:
-    cells, leading = np.asarray(decomposition.qr), as_vector(decomposition.qraux)
-    if len(y) != len(cells):
+def _reflections(decomposition: QR) -> tuple[Array, Array]:
+    """A copy of the columns that hold reflections, and the first element of each."""
+    cells = np.asarray(decomposition.qr)
+    count = min(int(decomposition.rank), len(cells) - 1)
+    return np.array(cells[:, :count], order="F"), as_doubles(decomposition.qraux)[:count]
+
+
+def _rotated(decomposition: QR, y: Array) -> Array:
+    """``Q'y``."""
+    vectors, leads = _reflections(decomposition)
+    if len(y) != len(vectors):
         raise RError("'qr' and 'y' must have the same number of rows")
-    product = np.array(y)
-    for step in range(min(int(decomposition.rank), len(cells) - 1))[:: 1 if transposed else -1]:
-        if leading[step]:
-            _reflect(np.append(leading[step], cells[step + 1 :, step]), product[step:])
-    return product
+    return _householder().rotated(vectors, leads, y)  # type: ignore[no-any-return]
 
 
 def _checked(value: Any) -> QR:
@@ -72,7 +79,10 @@ def _checked(value: Any) -> QR:
 def qr_Q(qr: QR, complete: bool = False) -> Value:
     """The factor with orthonormal columns; square with ``complete``."""
     rows, columns = _checked(qr).qr.shape
-    return _times_q(qr, np.eye(rows, rows if complete else min(rows, columns)), transposed=False)
+    count, (known, leading) = rows if complete else min(rows, columns), _reflections(qr)
+    vectors, leads = np.zeros((rows, count), order="F"), np.zeros(count)
+    vectors[:, : len(leading)], leads[: len(leading)] = known, leading
+    return _householder().first_columns(vectors, leads)
 
 
 @public("close")
@@ -85,7 +95,7 @@ def qr_R(qr: QR, complete: bool = False) -> Value:
 @public("close")
 def qr_coef(qr: QR, y: VectorLike) -> Value:
     """The least-squares coefficients for ``y``, with NA for the columns that were left out."""
-    rotated = _times_q(_checked(qr), real_matrix(y, "y"), transposed=True)
+    rotated = _rotated(_checked(qr), real_matrix(y, "y"))
     pivot, names = as_vector(qr.pivot) - 1, dimnames_of(qr.qr)[1]
     coefficients = np.full((len(pivot), rotated.shape[1]), NA)
     if qr.rank:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from rtwin.base.householder import Decomposition
+from rtwin.base.products import thin_product
 from rtwin.core.arrays import Array, Doubles, labelled, names_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
@@ -99,7 +100,7 @@ def ns(
     # The combinations that have no curvature at either end.
     constraints = Decomposition(splines(ends, 2)[:, first:].T)
     rotation = np.array([constraints.effects(row) for row in np.eye(matrix.shape[1] - first)])
-    matrix = matrix[:, first:] @ rotation[:, 2:]
+    matrix = thin_product(matrix[:, first:], rotation[:, 2:])
     return _basis(
         "ns",
         x,

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from rtwin.base.products import thin_product
 from rtwin.base.sums import colMeans
 from rtwin.core.arrays import Array, Doubles, dimnames_of, labelled
 from rtwin.core.conditions import RError
@@ -149,7 +150,7 @@ def prcomp(
     loadings = axes[: kept if rank_ is None else min(kept, int(rank_))].T
     names = _component_names(loadings.shape[1])
     centre, spread = (s if s is False else labelled(s, (columns,)) for s in shifts)
-    scores = labelled(matrix @ loadings, (rows, names)) if retx else None
+    scores = labelled(thin_product(matrix, loadings), (rows, names)) if retx else None
     sdev = singular / math.sqrt(max(1, len(matrix) - 1))
     return Prcomp(sdev, labelled(loadings, (columns, names)), centre, spread, scores, frame)
 
@@ -179,4 +180,6 @@ def _predict(fit: Prcomp, newdata: Any = None) -> Array:
     if given.shape[1] != len(fit.rotation):
         raise RError("'newdata' does not have the correct number of columns")
     matrix = _standardised(np.asarray(given), fit.center, fit.scale)[0]
-    return labelled(matrix @ np.asarray(fit.rotation), (dimnames_of(given)[0], components))
+    return labelled(
+        thin_product(matrix, np.asarray(fit.rotation)), (dimnames_of(given)[0], components)
+    )

@@ -19,9 +19,7 @@ from rtwin.printing.coefficients import default_digits, rounded
 from rtwin.stats.generics import residuals
 from rtwin.stats.models.generalized import GeneralizedModel
 from rtwin.stats.models.influence import (
-    cooks_distance,
-    dfbetas,
-    dffits,
+    Influence,
     lm_influence,
     rstandard,
     rstudent,
@@ -44,10 +42,7 @@ def influence(model: Any) -> dict[str, Array]:
 @np.errstate(all="ignore")
 def covratio(model: Any) -> Array:
     """The factor by which each observation's absence changes the determinant of `vcov`."""
-    found = lm_influence(model)
-    rest, df = 1 - found["hat"], model.df_residual
-    studentized = found["wt.res"] / (found["sigma"] * np.sqrt(rest))
-    return 1 / (rest * ((df - 1 + studentized**2) / df) ** model.rank)  # type: ignore[no-any-return]
+    return Influence(model).covariance_ratios()
 
 
 @public("close")
@@ -122,19 +117,19 @@ def _summarise(table: InfluenceTable) -> InfluentialRows:
 @np.errstate(all="ignore")
 def influence_measures(model: Any) -> InfluenceTable:
     """`dfbetas`, `dffits`, `covratio`, `cooks_distance` and leverage, with unusual ones marked."""
-    hat, changes = lm_influence(model)["hat"], dfbetas(model)
-    fits, ratios, distances = dffits(model), covratio(model), cooks_distance(model)
+    found = Influence(model)
+    hat, changes = found.named(found.hat, 0.0), found.coefficient_changes(scaled=True)
+    fits, ratios, distances = found.fit_changes(), found.covariance_ratios(), found.distances()
     count, rank = np.count_nonzero(np.asarray(hat) > 0), model.rank
     if count <= rank:
         raise RError("too few cases with h_ii > 0, n < k")
-    measures = np.column_stack([changes, fits, ratios, distances, hat])
-    sizes = np.column_stack(
-        [abs(changes), abs(fits), abs(1 - ratios), pf(distances, rank, count - rank), hat]
-    )
+    measures = np.asarray(np.column_stack([changes, fits, ratios, distances, hat]))
+    sizes = np.abs(measures)
+    sizes[:, -3], sizes[:, -2] = abs(1 - measures[:, -3]), pf(measures[:, -2], rank, count - rank)
     share = rank / (count - rank)
     limits = [*[1] * rank, 3 * math.sqrt(share), 3 * share, 0.5, 3 * rank / count]
     terms = ["1_" if name == "(Intercept)" else name for name in model.estimable_names]
     names = [f"dfb.{name}" for name in abbreviate(terms)] + ["dffit", "cov.r", "cook.d", "hat"]
     labels = (dimnames_of(hat)[0], names)
     flags = labelled(np.where(np.isnan(sizes), NA, sizes > limits), labels, storage="logical")
-    return InfluenceTable(labelled(np.asarray(measures), labels), flags, model)
+    return InfluenceTable(labelled(measures, labels), flags, model)

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from rtwin.base.householder import Decomposition
+from rtwin.base.products import thin_product
 from rtwin.base.qr import QR
 from rtwin.core.arrays import Array, Doubles, Strings, labelled, string_array
 from rtwin.core.conditions import RError
@@ -150,9 +151,9 @@ class Model(RResult, abc.ABC):
     def linear_predictor(self, matrix: Doubles) -> Doubles:
         """``matrix`` times the coefficients that could be estimated."""
         if self.rank == len(self.estimates):
-            return matrix @ self.estimates
+            return thin_product(matrix, self.estimates)
         kept = self.decomposition.estimable
-        return matrix[:, kept] @ self.estimates[kept]
+        return thin_product(matrix[:, kept], self.estimates[kept])
 
     @property
     def has_intercept(self) -> bool:

@@ -10,8 +10,11 @@ from rtwin.base.qr import QR
 from rtwin.core.arrays import labelled, named, names_of
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
+from rtwin.core.missing import all_true
 from rtwin.core.vectors import VectorLike, as_array, as_doubles, result
 from rtwin.stats.models.linear import Solution
+
+_BLANK = np.array([""], object)
 
 
 @public("close")
@@ -24,7 +27,7 @@ def lm_fit(x: Any, y: VectorLike, offset: VectorLike = None) -> dict[str, Any]:
     cells, response = real_matrix(x, "x", finite=True), as_doubles(given)
     if len(response) != len(cells):
         raise RError("incompatible dimensions: 'y' needs a value for each row of 'x'")
-    if not np.isfinite(response).all():
+    if not all_true(np.isfinite(response)):
         raise RError("NA/NaN/Inf in 'y'")
     solution = Solution(cells, response if offset is None else response - as_doubles(offset), None)
     parts, residuals, (rows, titles) = (
@@ -33,7 +36,8 @@ def lm_fit(x: Any, y: VectorLike, offset: VectorLike = None) -> dict[str, Any]:
         matrix_labels(x),
     )
     columns = [f"x{j + 1}" for j in range(cells.shape[1])] if titles is None else titles.tolist()
-    effect_names = [columns[j] for j in parts.estimable] + [""] * (len(cells) - parts.rank)
+    effect_names = _BLANK.repeat(len(cells))
+    effect_names[: parts.rank] = [columns[j] for j in parts.estimable]
     (packed, leads), pivot, names = parts.packed(), np.array(parts.pivot), names_of(given)
     packed = labelled(packed, (rows, None if titles is None else titles[pivot]))
     return {

@@ -14,6 +14,7 @@ from rtwin.base.householder import Decomposition
 from rtwin.core.arrays import Array, Doubles, labelled, names_of
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
+from rtwin.core.missing import all_true
 from rtwin.core.number_text import format_double
 from rtwin.core.results import RResult, console_lines
 from rtwin.core.vectors import Value, as_array, as_doubles, result
@@ -90,8 +91,10 @@ class NonlinearModel(RResult):
         return as_doubles(Scope(values | parameters).evaluate(self.formula.rhs))
 
     def _finite_values(self, estimates: Doubles) -> Doubles:
-        values = np.broadcast_to(self.evaluate(estimates, self.columns), self.response.shape)
-        if not np.isfinite(values).all():
+        values = self.evaluate(estimates, self.columns)
+        if values.shape != self.response.shape:
+            values = np.broadcast_to(values, self.response.shape)
+        if not all_true(np.isfinite(values)):
             raise RError("Missing value or an infinity produced when evaluating the model")
         return values
 
@@ -100,9 +103,13 @@ class NonlinearModel(RResult):
         self.estimates, self.means = estimates, self._finite_values(estimates)
         self.errors = self.roots * (self.response - self.means)
         self.deviance = total(self.errors * self.errors)
-        deltas = np.where(estimates, np.abs(estimates), 1) * _DIFFERENCE_STEP
-        shifted = np.array([self._finite_values(estimates + shift) for shift in np.diag(deltas)])
-        self.decomposition = Decomposition((shifted - self.means).T / deltas, self.roots)
+        slopes = np.empty((len(estimates), len(self.means)))
+        for j, value in enumerate(estimates.tolist()):
+            moved, delta = estimates.copy(), (abs(value) or 1) * _DIFFERENCE_STEP
+            moved[j] += delta
+            np.subtract(self._finite_values(moved), self.means, slopes[j])
+            slopes[j] /= delta
+        self.decomposition = Decomposition(slopes.T, self.roots)
 
     def iterate(self, maxiter: int, tol: float, minFactor: float) -> str | None:
         """Step until convergence, or else return why not."""

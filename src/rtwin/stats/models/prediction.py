@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 import rtwin
+from rtwin.base.products import thin_product
 from rtwin.core.arrays import Array, Doubles, RArray, dimnames_of, labelled
 from rtwin.core.conditions import RError, match_arg, warn
 from rtwin.core.levels import public
@@ -46,8 +47,10 @@ class _Points:
             self.matrix = build_design(self.frame, fit.design.contrasts).matrix
 
     def named(self, values: Doubles, columns: Any = None) -> Array:
-        rows = labelled(values, (self.frame.row_names, None)[: values.ndim])
-        rows = rows if self.is_new else self.fit.restored(values)
+        if self.is_new:
+            rows = labelled(values, (self.frame.row_names, None)[: values.ndim])
+        else:
+            rows = self.fit.restored(values)
         return rows if columns is None else labelled(rows, (dimnames_of(rows)[0], columns))
 
     @np.errstate(invalid="ignore")
@@ -58,7 +61,7 @@ class _Points:
     def unscaled_variances(self) -> Doubles:
         decomposition = self.fit.decomposition
         rotation = decomposition.solve_triangle(np.eye(decomposition.rank))
-        rotated = self.matrix[:, decomposition.estimable] @ rotation
+        rotated = thin_product(self.matrix[:, decomposition.estimable], rotation)
         return np.einsum("ij,ij->i", rotated, rotated)  # type: ignore[no-any-return]
 
     def flagged(self, prediction: Array) -> Array:

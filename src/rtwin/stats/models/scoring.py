@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rtwin.base.householder import Decomposition
+from rtwin.base.products import inner, thin_product
 from rtwin.core.arrays import Array, Doubles
 from rtwin.core.conditions import RError, warn
 from rtwin.core.missing import NA
@@ -71,7 +72,7 @@ class _Scorer:
         return Point(estimates, eta, mu, self.problem.deviance(mu))
 
     def at(self, estimates: Doubles) -> Point:
-        eta = self.matrix @ estimates
+        eta = thin_product(self.matrix, estimates)
         if self.problem.offset is not None:
             eta += self.problem.offset
         return self.at_predictor(eta, estimates)
@@ -91,7 +92,7 @@ class _Scorer:
             used = roots != 0
             matrix, working, roots = matrix[used], working[used], roots[used]
         working *= roots
-        if not len(roots) or not math.isfinite(working @ roots):
+        if not len(roots) or not math.isfinite(inner(working, roots)):
             raise RError("no valid working weights: the variance is 0 or missing at some means")
         decomposition = Decomposition(matrix, roots, min(1e-7, problem.epsilon / 1000))
         return decomposition, decomposition.effects(working), roots, used

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 import rtwin
+from rtwin.base.products import inner
 from rtwin.core.arrays import Array, Doubles, labelled
 from rtwin.core.conditions import warn
 from rtwin.core.levels import public
@@ -171,7 +172,7 @@ class LinearSummary(ModelSummary):
         variance, weights = fit.dispersion, fit.case_weights
         super().__init__(fit, variance, fit.df_residual, correlation)
         explained = fit.target - fit.errors
-        if variance < 1e-30 * float(explained @ explained) / len(explained):
+        if variance < 1e-30 * inner(explained, explained) / len(explained):
             warn("essentially perfect fit: summary may be unreliable")
         self.sigma = math.sqrt(variance)
         self.r_squared = self.adj_r_squared = 0.0

@@ -7,6 +7,7 @@ import numpy as np
 
 from rtwin.base.elements import refuse
 from rtwin.base.linear_algebra import eigen, matrix_labels, real_matrix, solve
+from rtwin.base.products import thin_product
 from rtwin.core.arrays import Array, Doubles, RArray, labelled, named
 from rtwin.core.conditions import RError, match_arg, warn
 from rtwin.core.kernels import Entry
@@ -106,7 +107,7 @@ def mahalanobis(x: Any, center: VectorLike, cov: Any, inverted: bool = False) ->
     if len(precision) != cells.shape[1] or len(middle) not in (1, len(precision)):
         raise RError("non-conformable arguments: 'x', 'center' and 'cov' must agree in size")
     gaps = cells - middle
-    squares = np.einsum("ij,ij->i", gaps @ precision, gaps)
+    squares = np.einsum("ij,ij->i", thin_product(gaps, precision), gaps)
     return result(named(squares, None if is_vector else matrix_labels(x)[0]))
 
 
