@@ -1,30 +1,61 @@
 """Bessel functions of a real argument and order."""
 
+import functools
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from rtwin.base.operands import elementwise
 from rtwin.core.arrays import Array
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
-from rtwin.core.vectors import Value, VectorLike
+from rtwin.core.missing import all_true, has_nan
+from rtwin.core.vectors import DOUBLE, Value, VectorLike
+
+# Within these, none of the functions of order 0 and 1 overflows or underflows.
+_TAME = 1e-300, 700.0
+
+
+@functools.cache
+def _special() -> Any:
+    from scipy import special
+
+    return special
+
+
+def _second_kind(orders: Array, points: Array) -> Array:
+    """Y is the imaginary part of Hankel's function, of which ``yv`` computes two."""
+    found: Array = _special().hankel1(orders, points).imag.copy()
+    return found if all_true(np.isfinite(found)) else _special().yv(orders, points)
+
+
+def _function(letter: str, scaled: bool, orders: Array, points: Array) -> Callable[..., Array]:
+    is_low = letter in "IK" and orders.size == 1 and orders.item() in (0, 1)
+    if is_low and points.size and _TAME[0] < points.min() <= points.max() < _TAME[1]:
+        of_order = getattr(_special(), f"{letter.lower()}{orders.item():.0f}{'e' * scaled}")
+        return lambda _, x: of_order(x)
+    if letter == "Y":
+        return _second_kind
+    return getattr(_special(), f"{letter.lower()}v{'e' * scaled}")  # type: ignore[no-any-return]
+
+
+def _values(letter: str, scaled: bool, points: Array, orders: Array) -> Array:
+    if points.dtype.kind in "OMc" or orders.dtype.kind in "OMc":
+        raise RError("non-numeric argument to mathematical function")
+    points, orders = np.asarray(points, DOUBLE), np.asarray(orders, DOUBLE)
+    found = _function(letter, scaled, orders, points)(orders, points)
+    if not found.size or (points.item(points.argmin()) >= 0 and not has_nan(orders)):
+        return found
+    if (points < 0).any():
+        warn(f"value out of range in '{letter}'")
+        warn("NaNs produced")
+    found = np.where(points < 0, np.nan, found)
+    return np.where(np.isnan(points) | np.isnan(orders), points + orders, found)
 
 
 def _bessel(letter: str, x: VectorLike, nu: VectorLike, *, scaled: bool = False) -> Value:
-    from scipy import special
-
-    function = getattr(special, f"{letter.lower()}v{'e' * scaled}")
-
-    def values(points: Array, orders: Array) -> Array:
-        if set(points.dtype.kind + orders.dtype.kind) & set("OMc"):
-            raise RError("non-numeric argument to mathematical function")
-        points, orders = np.asarray(points, float), np.asarray(orders, float)
-        if (points < 0).any():
-            warn(f"value out of range in '{letter}'")
-            warn("NaNs produced")
-        found = np.where(points < 0, np.nan, function(orders, points))
-        return np.where(np.isnan(points) | np.isnan(orders), points + orders, found)
-
-    return elementwise(values, x, nu, keep_class=True)
+    return elementwise(functools.partial(_values, letter, scaled), x, nu, keep_class=True)
 
 
 @public("close")
