@@ -11,8 +11,8 @@ from rtwin.base.means import mean
 from rtwin.core.arrays import Doubles
 from rtwin.core.conditions import RError, match_arg, warn
 from rtwin.core.levels import public
-from rtwin.core.missing import NA
-from rtwin.core.vectors import Value, VectorLike, as_count, as_doubles, result
+from rtwin.core.missing import NA, all_true, has_nan
+from rtwin.core.vectors import QUIET, Value, VectorLike, as_count, as_doubles, result
 from rtwin.stats.smoothing.coordinates import evenly_spaced, xy_coordinates
 
 Ties = Callable[[Doubles], Any] | str | None
@@ -57,31 +57,38 @@ class Interpolant:
         """The function's values, as an array."""
         if min(v.size, self.x.size) < _WORTH_SORTING:
             return self._values(v)
+        # Knots beyond all the values need no search, and the rest may be too few to sort for.
+        first, last = self.x.searchsorted((v.min(), v.max())).tolist()
+        if last - first < _WORTH_SORTING and first < self.x.size:
+            return self._values(v, first, last + 1)
         order, out = v.argsort(), np.empty(v.size)
         out[order] = self._values(v[order])
         return out
 
-    def _values(self, v: Doubles) -> Doubles:
+    def _values(self, v: Doubles, start: int = 0, stop: int | None = None) -> Doubles:
         x, y = self.x, self.y
-        i = x.searchsorted(v, "right") - 1
+        i = x[start:stop].searchsorted(v, "right")
+        i += start - 1
         out: Doubles = y[i]
         if x.size > 1 and self._f != 0:
-            with np.errstate(all="ignore"):
-                out = np.where(v == x[i], out, self._between(v, np.minimum(i, x.size - 2), x, y))
+            between = QUIET.copy().run(self._between, v, np.minimum(i, x.size - 2), x, y)
+            out = np.where(v == x[i], out, between)
         out[i < 0] = self._left
         out[v > x[-1]] = self._right
-        np.copyto(out, v, where=v != v)
+        if has_nan(v):
+            np.copyto(out, v, where=v != v)
         return out
 
 
 def without_ties(x: Doubles, y: Doubles, ties: Ties) -> tuple[Doubles, Doubles]:
-    if ties == "ordered" or (x[1:] > x[:-1]).all():
+    if ties == "ordered" or all_true(x[1:] > x[:-1]):
         return x.copy(), y.copy()
     order = x.argsort()
     ordered = x[order]
-    is_first = np.append(True, ordered[1:] != ordered[:-1])
-    if is_first.all():
+    differs = ordered[1:] != ordered[:-1]
+    if all_true(differs):
         return ordered, y[order]
+    is_first = np.append(True, differs)
     if ties is None:
         warn("collapsing to unique 'x' values")
     combine = _TIES_BY_NAME.get(ties or "mean") if not callable(ties) else ties
@@ -110,11 +117,11 @@ def approxfun(
     """
     is_linear = match_arg(method, ("linear", "constant"), "method") == "linear"
     xs, ys = xy_coordinates(x, y)
-    absent = np.isnan(xs) | np.isnan(ys) if na_rm else np.isnan(xs)
-    if absent.any():
+    if has_nan(xs) or (na_rm and has_nan(ys)):
         if not na_rm:
             raise RError("approx(x,y, .., na.rm=FALSE): NA values in x are not allowed")
-        xs, ys = xs[~absent], ys[~absent]
+        known = ~(np.isnan(xs) | np.isnan(ys))
+        xs, ys = xs[known], ys[known]
     xs, ys = without_ties(xs, ys, ties)
     if is_linear and xs.size < 2:
         raise RError("need at least two non-NA values to interpolate")

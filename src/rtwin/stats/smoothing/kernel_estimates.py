@@ -5,15 +5,63 @@ from typing import Any
 
 import numpy as np
 
+from rtwin.core.arrays import Doubles, Integers
 from rtwin.core.conditions import RError, match_arg
+from rtwin.core.direct_entry import DirectEntry
+from rtwin.core.kernels import kernel
 from rtwin.core.levels import public
-from rtwin.core.missing import NA
+from rtwin.core.missing import NA, all_true
+from rtwin.core.primitives import lanes
 from rtwin.core.vectors import VectorLike, as_count, as_doubles, recycled, result
+from rtwin.distributions.standard_normal import polynomial
 from rtwin.stats.smoothing.bandwidths import bw_nrd
 from rtwin.stats.smoothing.coordinates import evenly_spaced, xy_coordinates
 
 # ?ksmooth puts the quartiles at a quarter of the bandwidth: 0.25 / qnorm(0.75), to R's 7 places.
 _SD_IN_BANDWIDTHS = 0.3706506
+_REACH_IN_SDS = 4
+_EXPONENTIAL_SERIES = tuple(1 / math.factorial(power) for power in range(11, -1, -1))
+
+
+@kernel
+def _fill_bell(weights: Doubles, xs: Doubles, place: float, sd: float) -> None:
+    """A multiple of the normal density within reach, good to 1e-14.
+
+    It is the 16th power of a short series, which runs several lanes at a time as ``exp`` cannot.
+    """
+    scale = 1 / sd
+    for i in lanes(0, xs.size):
+        z = (xs[i] - place) * scale
+        root = polynomial(_EXPONENTIAL_SERIES, 0.25 - z * z / 32)
+        for _ in range(4):
+            root = root * root
+        weights[i] = root
+
+
+def _fill_means(
+    means: Doubles,
+    places: Doubles,
+    starts: Integers,
+    stops: Integers,
+    xs: Doubles,
+    ys: Doubles,
+    sd: float,
+    weights: Doubles,
+) -> None:
+    """``weights`` are all 1 at first, and stay so for the box kernel, whose ``sd`` is 0."""
+    for k in range(places.size):
+        near = ys[starts[k] : stops[k]]
+        if sd:
+            _fill_bell(weights, xs[starts[k] : stops[k]], places[k], sd)
+        total = mass = 0.0
+        for i in range(near.size):
+            total += weights[i] * near[i]
+            mass += weights[i]
+        if mass:
+            means[k] = total / mass
+
+
+_FILL_MEANS = DirectEntry(_fill_means, "DDIIDDdD", cost=3e-7)
 
 
 @public("close")
@@ -29,7 +77,7 @@ def ksmooth(
     """Local means of ``y`` under a "box" or "normal" kernel; NA where no point is near."""
     is_box = match_arg(kernel, ("box", "normal"), "kernel") == "box"
     xs, ys = xy_coordinates(x, y)
-    if not xs.size or not np.isfinite(xs).all() or not bandwidth > 0:
+    if not xs.size or not all_true(np.isfinite(xs)) or not bandwidth > 0:
         raise RError("'x' must be finite numbers, and 'bandwidth' positive")
     order = xs.argsort(kind="stable")
     xs, ys = xs[order], ys[order]
@@ -37,14 +85,13 @@ def ksmooth(
         low, high = (xs[0], xs[-1]) if range_x is None else as_doubles(range_x)
         count = max(100, xs.size) if n_points is None else as_count(n_points, "n.points")
         x_points = evenly_spaced(low, high, count)
-    places, sd = np.sort(as_doubles(x_points)), _SD_IN_BANDWIDTHS * bandwidth
-    reach = bandwidth / 2 if is_box else 4 * sd
+    places = np.sort(as_doubles(x_points))
+    sd = 0.0 if is_box else _SD_IN_BANDWIDTHS * bandwidth
+    reach = bandwidth / 2 if is_box else _REACH_IN_SDS * sd
     starts, stops = xs.searchsorted(places - reach), xs.searchsorted(places + reach, "right")
     means = np.full(places.size, NA)
-    for i in np.flatnonzero(starts < stops):
-        near = slice(starts[i], stops[i])
-        weights = None if is_box else np.exp(-0.5 * ((xs[near] - places[i]) / sd) ** 2)
-        means[i] = ys[near].mean() if weights is None else weights @ ys[near] / weights.sum()
+    fill = _FILL_MEANS.for_size(np.add.reduce(stops - starts))
+    fill(means, places, starts, stops, xs, ys, sd, np.ones(xs.size))
     return {"x": result(places), "y": result(means)}
 
 

@@ -6,7 +6,10 @@ import numpy as np
 
 from rtwin.core.arrays import Doubles
 from rtwin.core.conditions import RError, match_arg
+from rtwin.core.direct_entry import DirectEntry
+from rtwin.core.kernels import kernel
 from rtwin.core.levels import public
+from rtwin.core.missing import has_nan
 from rtwin.core.vectors import Value, VectorLike, as_count, as_doubles, result
 from rtwin.stats.smoothing.approx import Ties, without_ties
 from rtwin.stats.smoothing.coordinates import evenly_spaced, xy_coordinates
@@ -14,57 +17,117 @@ from rtwin.stats.smoothing.coordinates import evenly_spaced, xy_coordinates
 _METHODS = ("fmm", "periodic", "natural", "monoH.FC", "hyman")
 
 
-def _curvatures(x: Doubles, widths: Doubles, slopes: Doubles, is_natural: bool) -> Doubles:
-    """A sixth of the second derivative at each knot."""
-    from scipy.linalg import solve_banded
+@kernel
+def _third_difference(x: Doubles, bends: Doubles, i: int) -> float:
+    """The divided difference of the four points from ``i`` on."""
+    first, second = bends[i + 1] / (x[i + 2] - x[i]), bends[i + 2] / (x[i + 3] - x[i + 1])
+    return float((second - first) / (x[i + 3] - x[i]))
 
-    if len(x) < 3:
-        return np.zeros(len(x))
-    bands = np.zeros((3, len(x)))
-    bands[0, 1:] = bands[2, :-1] = widths
-    bands[1] = -widths[0], *2 * (widths[:-1] + widths[1:]), -widths[-1]
-    bends = np.pad(np.diff(slopes), 1)
-    if is_natural:
-        bands[0, 1] = bands[2, -2] = 0
-    elif len(x) > 3:
+
+@kernel
+def _fill_curvatures(
+    x: Doubles, slopes: Doubles, is_natural: bool, sigma: Doubles, pivots: Doubles
+) -> None:
+    """A sixth of the second derivative at each of three or more knots, by elimination."""
+    last = x.size - 1
+    for i in range(1, last):
+        sigma[i], pivots[i] = slopes[i] - slopes[i - 1], 2 * (x[i + 1] - x[i - 1])
+    pivots[0], pivots[last] = x[0] - x[1], x[last - 1] - x[last]
+    if not is_natural and last > 2:
         # At each end, the third derivative is that of the cubic through the last four points.
-        thirds = np.diff(bends[1:-1] / (x[2:] - x[:-2])) / (x[3:] - x[:-3])
-        bends[[0, -1]] = thirds[0] * widths[0] ** 2, -thirds[-1] * widths[-1] ** 2
-    return np.asarray(solve_banded((1, 1), bands, bends, check_finite=False))
+        sigma[0] = _third_difference(x, sigma, 0) * (pivots[0] * pivots[0])
+        sigma[last] = -_third_difference(x, sigma, last - 3) * (pivots[last] * pivots[last])
+    # A natural spline has no curvature at the ends, so they are not among the unknowns.
+    low, high = int(is_natural), last - int(is_natural)
+    for i in range(low + 1, high + 1):
+        share = (x[i] - x[i - 1]) / pivots[i - 1]
+        pivots[i] -= share * (x[i] - x[i - 1])
+        sigma[i] -= share * sigma[i - 1]
+    sigma[high] /= pivots[high]
+    for i in range(high - 1, low - 1, -1):
+        sigma[i] = (sigma[i] - (x[i + 1] - x[i]) * sigma[i + 1]) / pivots[i]
+
+
+def _fill_terms(
+    x: Doubles, y: Doubles, is_natural: bool, b: Doubles, c: Doubles, d: Doubles
+) -> None:
+    """The coefficients of the first three powers of the distance from each knot; 0 at first."""
+    last = x.size - 1
+    for i in range(last):
+        b[i] = (y[i + 1] - y[i]) / (x[i + 1] - x[i])
+    if last > 1:
+        _fill_curvatures(x, b, is_natural, c, d)
+    b[last] = b[last - 1] + (x[last] - x[last - 1]) * (c[last - 1] + 2 * c[last])
+    for i in range(last):
+        width = x[i + 1] - x[i]
+        b[i] -= width * (c[i + 1] + 2 * c[i])
+        c[i], d[i] = 3 * c[i], (c[i + 1] - c[i]) / width
+    c[last], d[last] = 3 * c[last], 0.0 if is_natural else d[last - 1]
+
+
+@kernel
+def _piece(x: Doubles, place: float, guess: int) -> int:
+    """The last knot that is not after ``place``, or else the first knot.
+
+    As in R, a place at the far end of the piece last used stays in it: a third derivative shows it.
+    """
+    if guess + 1 < x.size and not (place < x[guess] or place > x[guess + 1]):
+        return guess
+    if guess + 2 < x.size and x[guess + 1] < place < x[guess + 2]:
+        return guess + 1
+    low, count = 0, x.size
+    while count > 1:
+        half = count // 2
+        low += half if x[low + half] <= place else 0
+        count -= half
+    return low
+
+
+def _fill_values(
+    out: Doubles,
+    places: Doubles,
+    deriv: int,
+    is_natural: bool,
+    x: Doubles,
+    y: Doubles,
+    b: Doubles,
+    c: Doubles,
+    d: Doubles,
+) -> None:
+    i = 0
+    for k in range(places.size):
+        i = _piece(x, places[k], i)
+        gap = places[k] - x[i]
+        cubic = 0.0 if is_natural and gap < 0 else d[i]
+        if gap != gap:
+            out[k] = places[k]
+        elif deriv == 0:
+            out[k] = y[i] + gap * (b[i] + gap * (c[i] + gap * cubic))
+        elif deriv == 1:
+            out[k] = b[i] + gap * (2 * c[i] + gap * (3 * cubic))
+        else:
+            out[k] = 2 * c[i] + gap * (6 * cubic) if deriv == 2 else 6 * cubic
+
+
+_FILL_TERMS = DirectEntry(_fill_terms, "DDbDDD", cost=5e-6)
+_FILL_VALUES = DirectEntry(_fill_values, "DDibDDDDD", cost=3e-6)
 
 
 class Spline:
     """Call it for the spline's values, or with ``deriv`` from 1 to 3 for a derivative."""
 
     def __init__(self, x: Doubles, y: Doubles, is_natural: bool) -> None:
-        self.x, self._terms = x, np.zeros((4, len(x) + 1))
-        # A polynomial before the first knot, one after each knot, from the highest power down.
-        self._terms[3] = np.append(y[0], y)
-        if len(x) > 1:
-            widths = np.diff(x)
-            slopes = np.diff(y) / widths
-            sigma = _curvatures(x, widths, slopes, is_natural)
-            self._terms[0] = np.pad(
-                np.diff(sigma) / widths, 1, "constant" if is_natural else "edge"
-            )
-            self._terms[1] = 3 * np.append(sigma[0], sigma)
-            self._terms[2, :-1] = np.pad(
-                slopes - widths * (sigma[1:] + 2 * sigma[:-1]), (1, 0), "edge"
-            )
-            self._terms[2, -1] = slopes[-1] + widths[-1] * (sigma[-2] + 2 * sigma[-1])
+        terms = np.zeros(x.size), np.zeros(x.size), np.zeros(x.size)
+        if x.size > 1:
+            _FILL_TERMS.run(x, y, is_natural, *terms)
+        self.x, self._form = x, (is_natural, x, y, *terms)
 
-    @np.errstate(all="ignore")
     def __call__(self, x: VectorLike, deriv: int = 0) -> Value:
         if deriv not in (0, 1, 2, 3):
             raise RError("'deriv' must be between 0 and 3")
         places = as_doubles(x)
-        pieces = self.x.searchsorted(places, "right")
-        terms, offsets = self._terms[:, pieces], places - self.x[np.maximum(pieces - 1, 0)]
-        for _ in range(int(deriv)):
-            terms = terms[:-1] * np.arange(len(terms) - 1, 0, -1)[:, np.newaxis]
-        values = np.where(np.isnan(places), places, terms[0])
-        for term in terms[1:]:
-            values = values * offsets + term
+        values = np.empty(places.size)
+        _FILL_VALUES.run(values, places, int(deriv), *self._form)
         return result(values)
 
 
@@ -77,10 +140,12 @@ def splinefun(
     if method not in ("fmm", "natural"):
         raise RError(f'method "{method}" is not implemented; use "fmm" or "natural"')
     xs, ys = xy_coordinates(x, y)
-    known = ~(np.isnan(xs) | np.isnan(ys))
-    if not known.any():
+    if has_nan(xs) or has_nan(ys):
+        known = ~(np.isnan(xs) | np.isnan(ys))
+        xs, ys = xs[known], ys[known]
+    if not xs.size:
         raise RError("zero non-NA points")
-    return Spline(*without_ties(xs[known], ys[known], ties), method == "natural")
+    return Spline(*without_ties(xs, ys, ties), method == "natural")
 
 
 @public("close")
