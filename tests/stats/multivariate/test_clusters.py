@@ -96,3 +96,10 @@ def test_cmdscale(r_oracle):
 def test_bad_input_names_its_cause(call, cause):
     with pytest.raises(r.RError, match=cause):
         call()
+
+
+@pytest.mark.usefixtures("kernel_form")
+def test_every_cut_of_a_tree(r_oracle):
+    x = np.random.default_rng(3).normal(size=(25, 2))
+    ours = r.cutree(r.hclust(r.dist(x), "single"), range(1, 26))
+    r_oracle.assert_same("cutree(hclust(dist(x), 'single'), 1:25)", ours, x=x)

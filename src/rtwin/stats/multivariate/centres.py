@@ -12,10 +12,12 @@ from rtwin.base.sums import colMeans
 from rtwin.base.sums import sum as r_sum
 from rtwin.core.arrays import Array, Doubles, Integers, labelled, named, string_array
 from rtwin.core.conditions import RError, match_arg, warn
+from rtwin.core.direct_entry import inlined
 from rtwin.core.kernels import Entry, kernel
 from rtwin.core.levels import public
+from rtwin.core.missing import all_true
 from rtwin.core.results import RResult, console_lines
-from rtwin.core.vectors import Value, VectorLike, as_count, as_doubles, result
+from rtwin.core.vectors import Value, VectorLike, as_count, as_doubles, result, tiled
 from rtwin.random.sampling import sample_int
 
 _CONVERGED, _EMPTY, _OUT_OF_ROUNDS, _OUT_OF_STEPS = 0, 1, 2, 4
@@ -23,7 +25,7 @@ _STEPS_A_POINT = 50
 _UNFINISHED = "Warning: did *not* converge in specified number of iterations"
 
 
-@kernel
+@inlined
 def _square(x: Doubles, i: int, centres: Doubles, c: int) -> float:
     total = 0.0
     for j in range(x.shape[1]):
@@ -32,20 +34,27 @@ def _square(x: Doubles, i: int, centres: Doubles, c: int) -> float:
 
 
 @kernel
-def _assign(x: Doubles, centres: Doubles, own: Integers, second: Integers) -> None:
+def _assign(x: Doubles, centres: Doubles, own: Integers, second: Integers) -> int:
+    """Give each point its two nearest centres, and count the points whose nearest has changed."""
+    changes = 0
     for i in range(len(x)):
-        least = runner_up = math.inf
+        least, runner_up, before = math.inf, math.inf, own[i]
         for c in range(len(centres)):
             square = _square(x, i, centres, c)
             if square < least:
                 second[i], own[i], runner_up, least = own[i], c, least, square
             elif square < runner_up:
                 second[i], runner_up = c, square
+        changes += own[i] != before
+    return changes
 
 
 @kernel
 def _recentre(x: Doubles, centres: Doubles, own: Integers, sizes: Doubles) -> None:
-    centres[:], sizes[:] = 0.0, 0.0
+    for c in range(len(centres)):
+        sizes[c] = 0.0
+        for j in range(x.shape[1]):
+            centres[c, j] = 0.0
     for i in range(len(x)):
         sizes[own[i]] += 1
         for j in range(x.shape[1]):
@@ -63,7 +72,7 @@ def _move(x: Doubles, i: int, centres: Doubles, sizes: Doubles, old: int, new: i
     sizes[old], sizes[new] = sizes[old] - 1, sizes[new] + 1
 
 
-@kernel
+@inlined
 def _cost(x: Doubles, i: int, centres: Doubles, sizes: Doubles, c: int, change: int) -> float:
     """How much the sum of squares of a cluster changes when a point joins (1) or leaves (-1)."""
     return float(_square(x, i, centres, c) * (sizes[c] / (sizes[c] + change)))
@@ -74,9 +83,9 @@ def _quick_transfers(
     x: Doubles, centres: Doubles, sizes: Doubles, own: Integers, second: Integers
 ) -> int:
     """Move points between their two best clusters until none gains. Count the moves, or give -1."""
-    moves = calm = 0
-    for step in range(_STEPS_A_POINT * len(x) - 1):
-        i = step % len(x)
+    moves, calm, i = 0, 0, -1
+    for _ in range(_STEPS_A_POINT * len(x) - 1):
+        i = i + 1 if i + 1 < len(x) else 0
         old, new, calm = own[i], second[i], calm + 1
         if sizes[old] > 1 and (
             _cost(x, i, centres, sizes, new, 1) < _cost(x, i, centres, sizes, old, -1)
@@ -109,13 +118,23 @@ def _best_transfer(
     return True
 
 
-def _hartigan_wong(x: Doubles, centres: Doubles, own: Integers, most: int) -> tuple[int, int]:
+def _hartigan_wong(
+    x: Doubles,
+    centres: Doubles,
+    own: Integers,
+    most: int,
+    second: Integers,
+    sizes: Doubles,
+    live: Integers,
+    before: Doubles,
+) -> tuple[int, int]:
     n, k, calm = len(x), len(centres), 0
-    second, sizes, live = np.zeros(n, np.int64), np.zeros(k), np.full(k, n)
     _assign(x, centres, own, second)
     _recentre(x, centres, own, sizes)
-    if sizes.min() == 0:
-        return 0, _EMPTY
+    for c in range(k):
+        live[c] = n
+        if sizes[c] == 0:
+            return 0, _EMPTY
     for rounds in range(1, most + 1):
         for i in range(n):
             calm += 1
@@ -123,7 +142,9 @@ def _hartigan_wong(x: Doubles, centres: Doubles, own: Integers, most: int) -> tu
                 calm = 0
             if calm == n:
                 return rounds, _CONVERGED
-        before = centres.copy()
+        for c in range(k):
+            for j in range(x.shape[1]):
+                before[c, j] = centres[c, j]
         moves = _quick_transfers(x, centres, sizes, own, second)
         if moves < 0 or k == 2:
             return rounds, _OUT_OF_STEPS if moves < 0 else _CONVERGED
@@ -133,19 +154,18 @@ def _hartigan_wong(x: Doubles, centres: Doubles, own: Integers, most: int) -> tu
     return most + 1, _OUT_OF_ROUNDS
 
 
-def _lloyd(x: Doubles, centres: Doubles, own: Integers, most: int) -> tuple[int, int]:
-    second, sizes = np.zeros(len(x), np.int64), np.zeros(len(centres))
+def _lloyd(
+    x: Doubles, centres: Doubles, own: Integers, most: int, second: Integers, sizes: Doubles
+) -> tuple[int, int]:
     for rounds in range(1, most + 1):
-        before = own.copy()
-        _assign(x, centres, own, second)
-        if (own == before).all():
+        if not _assign(x, centres, own, second):
             return rounds, _CONVERGED
         _recentre(x, centres, own, sizes)
     return most + 1, _OUT_OF_ROUNDS
 
 
-_HARTIGAN_WONG = Entry(_hartigan_wong, cost=1e-4, allocates=True)
-_LLOYD = Entry(_lloyd, cost=5e-5, allocates=True)
+_HARTIGAN_WONG = Entry(_hartigan_wong, cost=1e-4)
+_LLOYD = Entry(_lloyd, cost=5e-5)
 
 
 @dataclasses.dataclass(repr=False, eq=False)
@@ -184,6 +204,9 @@ class Clustering(RResult):
 
 
 def _distinct(rows: Doubles) -> Doubles:
+    firsts = np.sort(rows[:, 0])
+    if all_true(firsts[1:] != firsts[:-1]):
+        return rows
     return rows[np.sort(np.unique(rows, axis=0, return_index=True)[1])]
 
 
@@ -210,7 +233,11 @@ def _starts(x: Doubles, centers: VectorLike, count: int) -> list[Doubles]:
 
 def _fit(x: Doubles, centres: Doubles, most: int, is_lloyd: bool) -> tuple[Any, ...]:
     own, k = np.full(len(x), -1), len(centres)
-    rounds, fault = (_LLOYD if is_lloyd else _HARTIGAN_WONG).run(x, centres, own, most)
+    shared = x, centres, own, most, np.zeros(len(x), np.int64), np.empty(k)
+    if is_lloyd:
+        rounds, fault = _LLOYD.run(*shared)
+    else:
+        rounds, fault = _HARTIGAN_WONG.run(*shared, np.empty(k, np.int64), np.empty(centres.shape))
     sizes = np.bincount(own, minlength=k)
     if fault == _EMPTY or not sizes.all():
         raise RError("empty cluster: try a better set of initial centers")
@@ -218,10 +245,10 @@ def _fit(x: Doubles, centres: Doubles, most: int, is_lloyd: bool) -> tuple[Any, 
         warn(f"did not converge in {most} iteration{'s' * (most > 1)}")
     elif fault == _OUT_OF_STEPS:
         warn(f"Quick-TRANSfer stage steps exceeded maximum (= {_STEPS_A_POINT * len(x)})")
-    centres = np.column_stack([np.bincount(own, column, k) / sizes for column in x.T])
+    centres = (np.array([np.bincount(own, column, k) for column in x.T]) / sizes).T
     # Each algorithm adds the squares in its own order, which decides between equal starts.
     order: Any = "C" if is_lloyd else "F"
-    owners = np.broadcast_to(own[:, np.newaxis], x.shape).ravel(order)
+    owners = own.repeat(x.shape[1]) if is_lloyd else tiled(own, x.shape[1])
     within = np.bincount(owners, ((x - centres[own]) ** 2).ravel(order), k)
     return r_sum(within), own, centres, within, sizes, rounds, fault
 

@@ -12,11 +12,12 @@ import numpy as np
 
 from rtwin.core.arrays import Array, Doubles, Integers, labelled, named
 from rtwin.core.conditions import RError, match_arg
+from rtwin.core.direct_entry import DirectEntry
 from rtwin.core.kernels import Entry, kernel
 from rtwin.core.levels import public
 from rtwin.core.number_text import double_as_string
 from rtwin.core.results import RResult
-from rtwin.core.vectors import Value, VectorLike, as_doubles
+from rtwin.core.vectors import Value, VectorLike, as_doubles, largest_size
 from rtwin.stats.multivariate.distances import distance_attributes
 
 _METHODS = ("ward.D", "ward.D2", "single", "complete", "average", "mcquitty", "median", "centroid")
@@ -138,15 +139,26 @@ def hclust(
     return Hierarchy(merge, heights, order, about.get("Labels"), method, call, about.get("method"))
 
 
-def _groups(merge: Integers, count: int) -> list[int]:
-    """Each observation's cluster, numbered in order of appearance."""
-    n = len(merge) + 1
-    tops: dict[int, int] = {}
+def _fill_groups(groups: Integers, merge: Integers, count: int, tops: Integers) -> None:
+    """Each observation's cluster, numbered in order of appearance.
+
+    ``merge`` is flat. ``tops``, 0 at first, has a place for each step and then each observation.
+    """
+    n = groups.size
     for step in range(n - count, 0, -1):
-        for part in merge[step - 1].tolist():
-            tops[part] = tops.get(step, step)
-    numbers: dict[int, int] = {}
-    return [numbers.setdefault(tops.get(-i, -i), len(numbers) + 1) for i in range(1, n + 1)]
+        top = tops[step] if tops[step] else step
+        tops[merge[2 * step - 2]] = tops[merge[2 * step - 1]] = top
+    found = 0
+    for i in range(n):
+        top = tops[-1 - i]
+        # Once a cluster has its number, the place of its last step holds that, negated.
+        if not top or tops[top] >= 0:
+            found += 1
+            tops[top] = -found
+        groups[i] = -tops[top]
+
+
+_FILL_GROUPS = DirectEntry(_fill_groups, "IIiI", cost=1e-6)
 
 
 @public("bits")
@@ -159,9 +171,14 @@ def cutree(tree: Hierarchy, k: VectorLike = None, h: VectorLike = None) -> Value
     if k is None and (np.diff(tree.height) < 0).any():
         raise RError("the 'height' component of 'tree' is not sorted (increasingly)")
     counts = n - np.searchsorted(tree.height, wanted, "right") if k is None else wanted
-    if not ((counts >= 1) & (counts <= n)).all():
+    if not all(1 <= count <= n for count in counts.tolist()):
         raise RError(f"elements of 'k' must be between 1 and {n}")
-    groups = np.array([_groups(tree.merge, int(count)) for count in counts])
+    merge = np.asarray(tree.merge, np.int64).ravel()
+    if merge.size != 2 * n - 2 or largest_size(merge) > n:
+        raise RError("invalid 'tree' ('merge' component)")
+    groups = np.empty((len(counts), n), np.int64)
+    for row, count in enumerate(counts.tolist()):
+        _FILL_GROUPS.run(groups[row], merge, int(count), np.zeros(2 * n + 1, np.int64))
     if len(groups) == 1:
         return named(groups[0], tree.labels)
     return labelled(groups.T, (tree.labels, map(double_as_string, wanted.tolist())))
