@@ -15,7 +15,17 @@ def test_coincidences_agree_with_r(r_oracle):
             sides.call(r.pbirthday, n, classes, k)
         for p in (0, 1e-9, 0.01, 0.5, 0.99, 1 - 1e-9, 1) if k > 1 else ():
             sides.call(r.qbirthday, p, classes, k)
-    sides.call(r.pbirthday, r.c(a=23))
+    sides.check()
+
+
+@pytest.mark.parametrize("k", [2, 3, 5])
+def test_names_are_kept_where_r_keeps_them(r_oracle, k):
+    sides = BothSides(r_oracle)
+    firsts = {r.pbirthday: (2, 23, 2000), r.qbirthday: (0, 1e-9, 0.1, 0.5, 0.99, 1)}
+    for function, values in firsts.items():
+        for x in values:
+            for arguments in itertools.product((x, r.c(x=x)), (365, r.c(c=365)), (k, r.c(k=k))):
+                sides.call(function, *arguments)
     sides.check()
 
 

@@ -3,11 +3,12 @@
 import bisect
 import math
 
+from rtwin.core.arrays import named, names_of
 from rtwin.core.conditions import RError
 from rtwin.core.direct_entry import DirectEntry
 from rtwin.core.levels import public
 from rtwin.core.primitives import narrow, widen
-from rtwin.core.vectors import MAX_LENGTH, one_number
+from rtwin.core.vectors import MAX_LENGTH, Value, as_array, one_number
 
 
 def _pairs(most: float, classes: float, enough: float) -> tuple[float, float]:
@@ -39,9 +40,19 @@ def _known(value: float) -> float:
     return number
 
 
+def _named_after(value: float, *arguments: Value) -> Value:
+    """The value with the name of the first argument that has one, as R's arithmetic leaves it."""
+    for argument in arguments:
+        is_bare = type(argument) is int or type(argument) is float
+        if not is_bare and (names := names_of(as_array(argument))) is not None:
+            return named(as_array(value), names.copy())
+    return value
+
+
 @public("close")
-def pbirthday(n: float, classes: float = 365, coincident: float = 2) -> float:
+def pbirthday(n: float, classes: float = 365, coincident: float = 2) -> Value:
     """The probability that at least ``coincident`` of ``n`` people share a birthday."""
+    given = coincident, n, classes
     n, classes, k = _known(n), _known(classes), _known(coincident)
     if k < 2:
         return 1.0
@@ -56,17 +67,22 @@ def pbirthday(n: float, classes: float = 365, coincident: float = 2) -> float:
     if n > classes * (k - 1):
         return 1.0
     size = n * math.exp(-n / (classes * k)) / (1 - n / (classes * (k + 1))) ** (1 / k)
-    return -math.expm1(
-        -math.exp(k * math.log(size) - (k - 1) * math.log(classes) - math.lgamma(k + 1))
-    )
+    expected = math.exp(k * math.log(size) - (k - 1) * math.log(classes) - math.lgamma(k + 1))
+    return _named_after(-math.expm1(-expected), *given)
 
 
 @public("bits")
-def qbirthday(prob: float = 0.5, classes: float = 365, coincident: float = 2) -> float:
+def qbirthday(prob: float = 0.5, classes: float = 365, coincident: float = 2) -> Value:
     """The fewest people for whom `pbirthday` is at least ``prob``."""
-    prob, classes, coincident = _known(prob), _known(classes), _known(coincident)
-    if not 0 < prob < 1:
-        return classes * (coincident - 1) + 1.0 if prob >= 1 else 1.0
+    chance, count, k = _known(prob), _known(classes), _known(coincident)
+    if chance <= 0:
+        return 1.0
+    if chance >= 1:
+        return _named_after(count * (k - 1) + 1, classes, coincident)
+    return _named_after(_fewest(chance, count, k), coincident, classes, prob)
+
+
+def _fewest(prob: float, classes: float, coincident: float) -> float:
     certain = int(classes * (coincident - 1)) + 1
     if coincident == 2:
         return _add_people(float(certain), classes, prob)[0]
