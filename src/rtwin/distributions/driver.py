@@ -1,7 +1,6 @@
 """Turns a kernel over numbers into R's vectorised function: recycling, NA, warnings, attributes."""
 
 import abc
-import os
 from collections.abc import Callable
 from math import inf, nan
 from typing import Any
@@ -14,6 +13,7 @@ from rtwin.core.direct_entry import DirectEntry
 from rtwin.core.kernels import kernel
 from rtwin.core.missing import NA, na_only
 from rtwin.core.primitives import rint
+from rtwin.core.threads import in_threads
 from rtwin.core.vectors import DOUBLE, Value, VectorLike, as_array, as_doubles, result
 
 NUMBERS = frozenset({float, int, np.float64, np.int64})
@@ -64,7 +64,8 @@ class Driver(abc.ABC):
 
     def caller(self) -> Callable[..., Value]:
         """The function, as a closure because that is the cheapest to call."""
-        single, over_vectors = self.single, self._over_vectors
+        single, at_points, over_vectors = self.single, self.at_points, self._over_vectors
+        ndarray, contiguous = np.ndarray, np.ascontiguousarray
 
         def evaluate(
             lower_tail: bool,
@@ -75,14 +76,25 @@ class Driver(abc.ABC):
             c: VectorLike = UNUSED,
         ) -> Value:
             if (
-                type(x) in NUMBERS
-                and type(a) in NUMBERS
+                type(a) in NUMBERS
                 and (b is UNUSED or type(b) in NUMBERS)
                 and (c is UNUSED or type(c) in NUMBERS)
             ):
-                value = single.run(x, a, b, c, lower_tail, log)
-                if value == value:
-                    return value
+                if type(x) in NUMBERS:
+                    value = single.run(x, a, b, c, lower_tail, log)
+                    if value == value:
+                        return value
+                elif (
+                    type(x) is ndarray
+                    and x.ndim == 1
+                    and len(x) > 1
+                    and (x.dtype is DOUBLE or x.dtype.kind == "i")
+                ):
+                    points = contiguous(x, DOUBLE)
+                    out, troubles = at_points(points, (a, b, c, lower_tail, log))
+                    if troubles:
+                        self._explain(out, [points, *map(as_doubles, (a, b, c))], lower_tail, log)
+                    return out
             return over_vectors(x, a, b, c, lower_tail, log)
 
         return evaluate
@@ -90,14 +102,6 @@ class Driver(abc.ABC):
     def _over_vectors(
         self, x: VectorLike, a: VectorLike, b: VectorLike, c: VectorLike, lower: bool, log: bool
     ) -> Value:
-        has_fixed_parameters = type(a) in NUMBERS and type(b) in NUMBERS and type(c) in NUMBERS
-        is_plain = type(x) is np.ndarray and x.ndim == 1 and x.size > 1
-        if has_fixed_parameters and is_plain and (x.dtype is DOUBLE or x.dtype.kind == "i"):
-            points = np.ascontiguousarray(x, DOUBLE)
-            out, troubles = self.at_points(points, (a, b, c, lower, log))
-            if troubles:
-                self._explain(out, [points, *map(as_doubles, (a, b, c))], lower, log)
-            return out
         columns = [as_doubles(value, NOT_NUMERIC) for value in (x, a, b, c)]
         sizes = [column.size for column in columns]
         size = max(sizes) if min(sizes) else 0
@@ -169,8 +173,12 @@ class Loops(Driver):
         self._along_all = DirectEntry(along_all, "DDDDDbb", cost=cost, nogil=True)
         self._long_enough_for_threads = _SECONDS_INTERPRETED_FOR_THREADS / cost
         self._counts = counts
+        self._short = min(self._long_enough_for_threads, _LONG_ENOUGH_FOR_TABLE if counts else inf)
 
     def at_points(self, x: Doubles, rest: tuple[Any, ...]) -> tuple[Doubles, int]:
+        if len(x) < self._short:
+            out, (a, b, c, lower_tail, log) = np.empty(len(x)), rest
+            return out, self._along_points.run(out, x, a, b, c, lower_tail, log)
         if self._counts and x.size >= _LONG_ENOUGH_FOR_TABLE:
             least, most = x.min(), x.max()
             if least >= 0 and most < min(x.size / 2 + least, 2.0**53):
@@ -191,7 +199,7 @@ class Loops(Driver):
         out = np.empty(size)
         if size < self._long_enough_for_threads:
             return out, entry.run(out, *columns, *rest)
-        return out, _in_threads(entry.compiled(), [out, *columns], rest)
+        return out, in_threads(entry.compiled(), [out, *columns], *rest)
 
 
 @kernel
@@ -204,20 +212,6 @@ def element(column: Doubles, i: int) -> float:
 def single_or_full(column: Doubles, size: int) -> Doubles:
     """A vector recycled to ``size``, unless it is a single number."""
     return column if column.size in (1, size) else np.resize(column, size)
-
-
-def _in_threads(loop: Callable[..., int], columns: list[Doubles], rest: tuple[Any, ...]) -> int:
-    from concurrent.futures import ThreadPoolExecutor
-
-    workers = min(os.cpu_count() or 1, 8)
-    step = -(-columns[0].size // workers)
-
-    def run_part(start: int) -> int:
-        return loop(*[c if c.size == 1 else c[start : start + step] for c in columns], *rest)
-
-    with ThreadPoolExecutor(workers) as pool:
-        others = pool.map(run_part, range(step, columns[0].size, step))
-        return run_part(0) + sum(others)
 
 
 def shaped_like(source: VectorLike, values: Doubles) -> Value:

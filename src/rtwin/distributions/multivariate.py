@@ -32,14 +32,15 @@ def _multinomial_draws(state: Doubles, out: Integers, size: float, p: Doubles) -
     whole = widen(0.0)
     for chance in p:
         whole += widen(chance)
+    first = binomial_plan(size, narrow(widen(p[0]) / whole))
     for start in range(0, out.size, p.size):
         left, rest = size, whole
         for k in range(p.size - 1):
             if left <= 0:
                 break
             if p[k] != 0:
-                share = narrow(widen(p[k]) / rest)
-                count = binomial_draw(state, binomial_plan(left, share)) if 0 < share < 1 else left
+                plan = binomial_plan(left, narrow(widen(p[k]) / rest)) if k else first
+                count = binomial_draw(state, plan) if 0 < plan[1] < 1 else left
                 out[start + k] = int(count)
                 left -= count
             rest -= widen(p[k])
