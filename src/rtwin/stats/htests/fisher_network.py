@@ -14,6 +14,7 @@ from rtwin.core.conditions import RError
 from rtwin.stats.htests.tables import log_factorials
 
 _MOST_BRANCHES = 12_000_000
+_EDGES_WORTH_A_SORT = 500
 _TIE = 1e-7
 _TOO_LARGE = "the table is too large for the exact test; use simulate_p_value=True"
 
@@ -83,6 +84,11 @@ def _merged(nodes: Integers, scores: Doubles, masses: Doubles) -> tuple[Integers
 
 def _finishing_mass(layer: _Layer, nodes: Integers, needed: Doubles, masses: Doubles) -> float:
     """The probability of the paths that gain the score they need in the last layer."""
+    lengths = (layer.starts[1:] - layer.starts[:-1])[nodes]
+    if lengths.sum() <= _EDGES_WORTH_A_SORT * layer.starts.size:
+        ends, owners = _runs(layer.starts[nodes], lengths)
+        gains = layer.scores[ends] >= needed[owners]
+        return float((layer.chances[ends] * masses[owners])[gains].sum())
     total, bounds = 0.0, nodes.searchsorted(np.arange(layer.starts.size)).tolist()
     for node in range(layer.starts.size - 1):
         edges, paths = slice(*layer.starts[node : node + 2]), slice(*bounds[node : node + 2])

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rtwin.base.linear_algebra import eigen
+from rtwin.base.products import inner
 from rtwin.core.arrays import Array, dimnames_of, labelled
 from rtwin.core.conditions import RError, match_arg
 from rtwin.core.levels import public
@@ -50,7 +51,7 @@ def cov_wt(
     elif len(center := as_array(center).copy()) != matrix.shape[1]:
         raise RError("length of 'center' must equal the number of columns in 'x'")
     scaled = np.sqrt(weights)[:, np.newaxis] * (matrix - np.asarray(center))
-    covariance = scaled.T @ scaled / (1 - weights @ weights if is_unbiased else 1)
+    covariance = scaled.T @ scaled / (1 - inner(weights, weights) if is_unbiased else 1)
     found = {
         "cov": labelled(covariance, (names, names)),
         "center": center,

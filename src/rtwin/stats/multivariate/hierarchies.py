@@ -12,9 +12,10 @@ import numpy as np
 
 from rtwin.core.arrays import Array, Doubles, Integers, labelled, named
 from rtwin.core.conditions import RError, match_arg
-from rtwin.core.direct_entry import DirectEntry
+from rtwin.core.direct_entry import DirectEntry, inlined
 from rtwin.core.kernels import Entry, kernel
 from rtwin.core.levels import public
+from rtwin.core.missing import all_true
 from rtwin.core.number_text import double_as_string
 from rtwin.core.results import RResult
 from rtwin.core.vectors import Value, VectorLike, as_doubles, largest_size
@@ -23,13 +24,13 @@ from rtwin.stats.multivariate.distances import distance_attributes
 _METHODS = ("ward.D", "ward.D2", "single", "complete", "average", "mcquitty", "median", "centroid")
 
 
-@kernel
+@inlined
 def _place(n: int, i: int, j: int) -> int:
     low, high = min(i, j), max(i, j)
-    return n * low - low * (low + 1) // 2 + high - low - 1
+    return n * low - (low * (low + 1) >> 1) + high - low - 1
 
 
-@kernel
+@inlined
 def _joined(method: int, a: float, b: float, gap: float, na: float, nb: float, nk: float) -> float:
     """The distance to a union, from those (``a``, ``b``) to its parts, which are ``gap`` apart."""
     if method <= 1:
@@ -45,21 +46,32 @@ def _joined(method: int, a: float, b: float, gap: float, na: float, nb: float, n
 
 @kernel
 def _find_nearest(d: Doubles, sizes: Doubles, i: int, nearest: Integers, gaps: Doubles) -> None:
-    gaps[i] = math.inf
-    for j in range(i + 1, len(sizes)):
-        if sizes[j] and d[_place(len(sizes), i, j)] < gaps[i]:
-            nearest[i], gaps[i] = j, d[_place(len(sizes), i, j)]
+    row, later = d[_place(len(sizes), i, i + 1) :], sizes[i + 1 :]
+    least = math.inf
+    for j in range(len(later)):
+        if row[j] < least and later[j]:
+            nearest[i], least = i + 1 + j, row[j]
+    gaps[i] = least
 
 
 def _agglomerate(
-    d: Doubles, sizes: Doubles, method: int, merge: Integers, heights: Doubles
+    d: Doubles,
+    sizes: Doubles,
+    method: int,
+    merge: Integers,
+    heights: Doubles,
+    nearest: Integers,
+    gaps: Doubles,
+    names: Integers,
 ) -> None:
     n = len(sizes)
-    nearest, gaps, names = np.zeros(n, np.int64), np.empty(n), -np.arange(1, n + 1)
     for i in range(n):
         _find_nearest(d, sizes, i, nearest, gaps)
     for step in range(n - 1):
-        i = int(np.argmin(gaps))
+        i, least = 0, gaps[0]
+        for k in range(1, n):
+            if gaps[k] < least:
+                i, least = k, gaps[k]
         j, heights[step] = nearest[i], gaps[i]
         a, b = names[i], names[j]
         merge[step, 0], merge[step, 1] = (a, b) if max(a, b) < 0 else (min(a, b), max(a, b))
@@ -73,11 +85,11 @@ def _agglomerate(
                     nearest[k], gaps[k] = i, d[at]
         sizes[i], sizes[j], gaps[j] = sizes[i] + sizes[j], 0.0, math.inf
         for k in range(n):
-            if sizes[k] and (k == i or nearest[k] == i or nearest[k] == j):
+            if (k == i or nearest[k] == i or nearest[k] == j) and sizes[k]:
                 _find_nearest(d, sizes, k, nearest, gaps)
 
 
-_AGGLOMERATE = Entry(_agglomerate, cost=2e-5, allocates=True)
+_AGGLOMERATE = Entry(_agglomerate, cost=2e-5)
 
 
 @dataclasses.dataclass(repr=False, eq=False)
@@ -126,14 +138,15 @@ def hclust(
     sizes = np.ones(n) if members is None else as_doubles(members).copy()
     if n < 2:
         raise RError("must have n >= 2 objects to cluster")
-    if len(sizes) != n or not (sizes > 0).all():
+    if len(sizes) != n or not all_true(sizes > 0):
         raise RError("invalid 'members': it needs a positive size for each object")
-    if not np.isfinite(values).all():
+    if not all_true(np.isfinite(values)):
         raise RError("NA/NaN/Inf among the distances")
     merge, heights, is_squared = np.empty((n - 1, 2), np.int64), np.empty(n - 1), "2" in method
-    _AGGLOMERATE.run(
-        values**2 if is_squared else values, sizes, _METHODS.index(method), merge, heights
-    )
+    if is_squared:
+        values *= values
+    scratch = np.zeros(n, np.int64), np.empty(n), np.arange(-1, -n - 1, -1)
+    _AGGLOMERATE.run(values, sizes, _METHODS.index(method), merge, heights, *scratch)
     heights = np.sqrt(heights) if is_squared else heights
     order = _leaves(merge.tolist())
     return Hierarchy(merge, heights, order, about.get("Labels"), method, call, about.get("method"))
