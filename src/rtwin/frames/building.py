@@ -83,8 +83,10 @@ def piece_of(value: Any, as_factors: bool = False) -> Piece:
         return Piece(column_names(value), lent_columns(value), len(value), rows)
     if is_plain(value) and value.ndim == 1:
         return Piece(None, [value.copy()], len(value))
-    if is_factor(value) or is_text(value):
-        return Piece(None, [stored_vector(value, as_factors)], len(value))
+    if not as_factors and is_text(value):
+        return Piece(None, [as_column(value)], len(value))
+    if is_factor(value):
+        return Piece(None, [stored_vector(value)], len(value))
     if isinstance(value, RResult):
         value = value.r_fields()
     if isinstance(value, ListArray):

@@ -143,8 +143,8 @@ def as_labels(x: VectorLike) -> list[Any]:
     """A vector as the strings by which levels are matched."""
     if type(x) is str:
         return [x]
-    if type(x) is list and set(map(type, x)) == {str}:
-        return x.copy()
+    if (type(x) is list or type(x) is tuple) and set(map(type, x)) == {str}:
+        return list(x)
     labels: list[Any] = coerce(as_vector(x), "character").tolist()
     return labels
 

@@ -16,7 +16,7 @@ from rtwin.frames.decimals import read_decimals
 _LOGICAL = {"T": True, "TRUE": True, "F": False, "FALSE": False}
 _DECIMAL = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
 _SPECIAL = r"[+-]?((?i:inf|infinity)|NaN|nan|0[xX][\da-fA-F.]+([pP][+-]?\d+)?)"
-_WITHOUT_WHOLE = dict.fromkeys(b"0123456789+- \t")
+_WITHOUT_WHOLE = dict.fromkeys(b"0123456789+- \t\n")
 _WITHOUT_DECIMAL = dict.fromkeys(b".eE")
 _SPELLED_NA = frozenset({"", "NA", "N/A", "na", "."})  # These can never pass for a value.
 _MANY = 300
@@ -40,7 +40,9 @@ def converted(fields: list[str], na_strings: Collection[str], dec: str = ".") ->
 
 
 def as_text(fields: list[str], na_strings: Collection[str]) -> Array:
-    """The fields as a character vector, in which equal strings are one object."""
+    """The fields as strings, of which equal strings are one object unless they are rare."""
+    if len(set(fields[:_MANY])) == _MANY and set(na_strings).isdisjoint(fields):
+        return string_array(fields)
     shared: dict[str, object] = dict.fromkeys(na_strings, NA)
     return string_array(list(map(shared.setdefault, fields, fields)))
 
@@ -70,28 +72,33 @@ def _typed(fields: list[str], dec: str) -> Array | None:
         if not _LOGICAL.keys() >= set(fields):
             return None
         return np.fromiter(map(_LOGICAL.__getitem__, fields), np.bool_, len(fields))
+    text = "\n".join(fields)
     if dec != ".":
-        if "." in "".join(fields):
+        if "." in text:
             return None
-        fields = "\0".join(fields).replace(dec, ".").split("\0")
-    joined = "".join(fields)
-    rest = joined.translate(_WITHOUT_WHOLE)
-    has_blanks = " " in joined or "\t" in joined
-    is_whole = not rest and not (has_blanks and any(text[-1:].isspace() for text in fields))
-    words = list(map(str.strip, fields)) if has_blanks else fields
+        text = text.replace(dec, ".")
+    if text.count("\n") >= len(fields):
+        return None
+    rest = text.translate(_WITHOUT_WHOLE)
+    is_whole = not rest
+    if " " in text or "\t" in text:
+        is_whole = is_whole and not any(field[-1:].isspace() for field in fields)
+        text = "\n".join(map(str.strip, text.split("\n")))
     try:
-        if is_whole and len(words) < _MANY:
-            whole = list(map(int, words))
+        if is_whole and len(fields) < _MANY:
+            whole = list(map(int, fields))
             if min(whole) >= -MAX_INTEGER and max(whole) <= MAX_INTEGER:
                 return np.array(whole, np.int64)
         if rest.translate(_WITHOUT_DECIMAL):
+            words = text.split("\n")
             return None if "NA" in words else np.array(list(map(_read_number, words)))
-        numbers = read_decimals(words)
+        if " " in text or "\t" in text:
+            return None
+        numbers = read_decimals(text)
     except ValueError:
         return None
-    return (
-        numbers.astype(np.int64) if is_whole and largest_size(numbers) <= MAX_INTEGER else numbers
-    )
+    is_integer = is_whole and largest_size(numbers) <= MAX_INTEGER
+    return numbers.astype(np.int64) if is_integer else numbers
 
 
 def _read_number(word: str) -> float:

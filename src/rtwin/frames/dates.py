@@ -1,7 +1,6 @@
 """Dates, which are NumPy's ``datetime64[D]``."""
 
 import calendar
-import contextlib
 import datetime
 import functools
 import re
@@ -69,25 +68,27 @@ def _day_number(text: Any, pattern: re.Pattern[str]) -> int:
         year = int(found["year"]) if "year" in found else datetime.date.today().year
     if "month_name" in found:
         found["month"] = [name[:3] for name in _MONTHS].index(found["month_name"][:3].title()) + 1
-    with contextlib.suppress(ValueError, KeyError):
+    try:
         if "day_of_year" not in found:
             return datetime.date(year, int(found["month"]), int(found["day"])).toordinal() - _EPOCH
         if 1 <= int(found["day_of_year"]) <= 365 + calendar.isleap(year):
             return datetime.date(year, 1, 1).toordinal() - _EPOCH + int(found["day_of_year"]) - 1
+    except (ValueError, KeyError):
+        pass
     return _NOT_A_TIME
 
 
 def _parsed(texts: list[Any], form: str | None, tried: VectorLike, optional: bool) -> Array:
     if form is None:
         first = next((text for text in texts if isinstance(text, str) and text), None)
-        forms = [f for f in as_labels(tried) if _day_number(first, _pattern(f)) != _NOT_A_TIME]
-        if not forms and first is not None and not optional:
+        fitting = (f for f in as_labels(tried) if _day_number(first, _pattern(f)) != _NOT_A_TIME)
+        form = next(fitting, None)
+        if form is None and first is not None and not optional:
             raise RError(
                 f"character string is not in a standard unambiguous format: for {first!r}, "
                 'pass a format such as "%d.%m.%Y"'
             )
-        form = forms[0] if forms else "%F"
-    pattern = _pattern(form)
+    pattern = _pattern("%F" if form is None else form)
     days = {text: _day_number(text, pattern) for text in set(texts)}
     return np.fromiter(map(days.__getitem__, texts), np.int64, len(texts)).view("M8[D]")
 

@@ -5,7 +5,7 @@ import numpy as np
 from rtwin.core.arrays import Doubles
 from rtwin.core.number_text import read_decimal
 
-_MANY = 300
+_LONG = 2000
 _EXACT_LENGTH = 20  # A sign or point and 19 digits, which a long double holds exactly.
 # So many digits fit an int64, and are exact in the platform's long double.
 _EXACT_DIGITS = 18 if np.finfo(np.longdouble).nmant > 52 else 15
@@ -13,11 +13,11 @@ _POWERS = (10 ** np.arange(_EXACT_DIGITS + 1)).astype(np.longdouble)
 _END, _PLUS, _MINUS, _POINT, _ZERO, _NINE = b"\n+-.09"
 
 
-def read_decimals(words: list[str]) -> Doubles:
-    """Words of digits, signs, points and exponents. One that is no number raises a ValueError."""
-    if len(words) < _MANY:
-        return _through_long_double(words)
-    text = np.frombuffer(bytearray("\n".join(words) + "\n", "ascii"), np.uint8)
+def read_decimals(lines: str) -> Doubles:
+    """Lines of digits, signs, points and exponents. One that is no number raises a ValueError."""
+    if len(lines) < _LONG:
+        return _through_long_double(lines.split("\n"))
+    text = np.frombuffer(bytearray(lines + "\n", "ascii"), np.uint8)
     ends = (text == _END).nonzero()[0]
     starts = np.concatenate(([0], ends[:-1] + 1))
     signs = text[starts]
@@ -26,9 +26,9 @@ def read_decimals(words: list[str]) -> Doubles:
 
     points = (text == _POINT).nonzero()[0]
     pointed = ends.searchsorted(points)
-    places = np.zeros(len(words), np.int64)
+    places = np.zeros(len(ends), np.int64)
     places[pointed] = ends[pointed] - points - 1
-    point_counts = np.bincount(pointed, minlength=len(words))
+    point_counts = np.bincount(pointed, minlength=len(ends))
     digit_counts = ends - starts - is_signed - point_counts
     is_odd = (point_counts > 1) | (digit_counts < 1) | (digit_counts > _EXACT_DIGITS)
     is_odd[ends.searchsorted(((text > _NINE) | (text == _PLUS) | (text == _MINUS)).nonzero())] = (
@@ -36,7 +36,7 @@ def read_decimals(words: list[str]) -> Doubles:
     )
 
     others = is_odd.nonzero()[0]
-    other_numbers = _through_long_double([words[i] for i in others.tolist()])
+    other_numbers = _through_long_double([lines[starts[i] : ends[i]] for i in others.tolist()])
     if len(others):
         text[is_odd.repeat(ends - starts + 1)] = _ZERO
         text[ends], places[others] = _END, 0

@@ -20,13 +20,13 @@ def unique_names(names: Iterable[str], sep: str = ".") -> list[str]:
         return listed
     counts: dict[str, int] = {}
     for position, name in enumerate(listed):
-        if name in counts:
-            while listed[position] in taken:
-                counts[name] += 1
-                listed[position] = f"{name}{sep}{counts[name]}"
-            taken.add(listed[position])
-        else:
-            counts[name] = 0
+        count = counts.get(name, 0)
+        if count:
+            while (numbered := f"{name}{sep}{count}") in taken:
+                count += 1
+            taken.add(numbered)
+            listed[position] = numbered
+        counts[name] = count + 1
     return listed
 
 

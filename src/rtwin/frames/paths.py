@@ -21,24 +21,29 @@ from rtwin.frames.text_files import source_bytes, write_bytes
 
 
 def _paths(paths: VectorLike) -> list[str]:
+    if type(paths) is str:
+        return [paths]
     listed = paths if isinstance(paths, list | tuple) else [paths]
     if all(isinstance(path, str | os.PathLike) for path in listed):
         return [os.fspath(path) for path in listed]
     return [path if isinstance(path, str) else "" for path in as_labels(paths)]
 
 
+def _answers(found: list[bool]) -> Value:
+    return found[0] if len(found) == 1 else np.array(found, np.bool_)
+
+
 @public("bits")
 def file_exists(*paths: VectorLike) -> Value:
     """Whether each file or folder exists."""
     names = [os.path.expanduser(name) for given in paths for name in _paths(given)]  # noqa: PTH111
-    return result(np.array([os.access(name, os.F_OK) for name in names], np.bool_))
+    return _answers([os.access(name, os.F_OK) for name in names])
 
 
 @public("bits")
 def dir_exists(paths: VectorLike) -> Value:
     """Whether each folder exists."""
-    found = [os.path.isdir(os.path.expanduser(name)) for name in _paths(paths)]  # noqa: PTH111, PTH112
-    return result(np.array(found, np.bool_))
+    return _answers([os.path.isdir(os.path.expanduser(name)) for name in _paths(paths)])  # noqa: PTH111, PTH112
 
 
 @public("bits")

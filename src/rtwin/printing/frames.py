@@ -32,7 +32,7 @@ def column_texts(column: Any, digits: int | None = None) -> list[Any]:
     values = as_array(column)
     if values.dtype.kind == "M":
         return date_texts(values)
-    return list(values) if values.dtype.kind == "O" else format_elements(values, digits)
+    return values.tolist() if values.dtype.kind == "O" else format_elements(values, digits)
 
 
 def frame_lines(frame: pd.DataFrame, **arguments: Any) -> list[str]:

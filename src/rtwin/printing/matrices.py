@@ -10,6 +10,7 @@ from rtwin.printing.vectors import (
     Style,
     display_width,
     encode_string,
+    encode_strings,
     format_elements,
     omitted_line,
     pad,
@@ -37,12 +38,13 @@ def grid_lines(
     blocks = [[pad_all([corner, *row_labels], label_width, right=False)]]
     used = label_width
     for header, cells in zip(headers, columns, strict=True):
-        width = widest([header, *cells])
+        texts = [header, *cells]
+        width = widest(texts)
         # R keeps the last column of the console free.
         if used + len(gap) + width >= style.line_width and len(blocks[-1]) > 1:
             blocks.append([blocks[0][0]])
             used = label_width
-        blocks[-1].append(pad_all([header, *cells], width, right=right))
+        blocks[-1].append(pad_all(texts, width, right=right))
         used += len(gap) + width
     heading = [] if title is None else [" " * label_width + title]
     return [
@@ -80,7 +82,7 @@ def _corner_lines(values: Array, n_rows: int, n_columns: int, style: Style) -> l
         for j in range(n_columns)
     ]
     if column_names is not None:
-        headers = [encode_string(name) for name in column_names[:n_columns]]
+        headers = encode_strings(column_names[:n_columns].tolist())
     else:
         headers = [f"[,{j + 1}]" for j in range(n_columns)]
         if typeof(values) == "character":
@@ -89,7 +91,7 @@ def _corner_lines(values: Array, n_rows: int, n_columns: int, style: Style) -> l
         width = len(str(len(values) + 1)) + 3
         labels, corner = [f"[{i + 1},]".rjust(width) for i in range(n_rows)], " " * width
     else:
-        labels = [encode_string(name) for name in row_names]
+        labels = encode_strings(row_names.tolist())
         labels, corner = labels[:n_rows], " " * widest(labels)
     title = None
     if isinstance(values, RArray) and values.axis_names:

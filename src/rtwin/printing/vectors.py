@@ -1,6 +1,7 @@
 """The elements of a vector as text, and R's layout of a vector on the console."""
 
 import dataclasses
+import itertools
 import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -65,7 +66,7 @@ def widest(texts: Iterable[str]) -> int:
 def pad_all(texts: Sequence[str], width: int, *, right: bool = True) -> list[str]:
     """`pad` for each text."""
     if "".join(texts).isascii():
-        return [text.rjust(width) for text in texts] if right else [t.ljust(width) for t in texts]
+        return list(map(str.rjust if right else str.ljust, texts, itertools.repeat(width)))
     return [pad(text, width, right=right) for text in texts]
 
 
@@ -74,6 +75,17 @@ def encode_string(text: Any, *, quote: bool = False, na: str | None = None) -> s
     if not isinstance(text, str):
         return na if na is not None else "NA" if quote else "<NA>"
     return f'"{text.translate(_QUOTED_ESCAPES)}"' if quote else text.translate(_ESCAPES)
+
+
+def encode_strings(items: list[Any], *, quote: bool = False, na: str | None = None) -> list[str]:
+    """`encode_string` for each. Mostly there is nothing to escape, which one look at all shows."""
+    try:
+        joined = "".join(items)
+    except TypeError:
+        joined = "\\"
+    if not joined.isprintable() or "\\" in joined or (quote and '"' in joined):
+        return [encode_string(item, quote=quote, na=na) for item in items]
+    return [f'"{item}"' for item in items] if quote else items
 
 
 def format_elements(
@@ -89,7 +101,7 @@ def format_elements(
     if values.dtype.kind == "M":
         return format_elements(coerce(values, "character"), quote=quote, na=na, right=right)
     if kind == "character":
-        texts = [encode_string(item, quote=quote, na=na) for item in items]
+        texts = encode_strings(items, quote=quote, na=na)
         return pad_all(texts, widest(texts), right=right)
     na = "NA" if na is None else na
     if kind == "double":
@@ -98,10 +110,12 @@ def format_elements(
         texts = _complex_texts(np.asarray(values), digits, na)
     elif kind == "logical":
         texts = [na if item != item else "TRUE" if item else "FALSE" for item in items]
+    elif values.dtype.kind == "i":
+        texts = [f"{item}" for item in items]
     else:
         texts = [na if item != item else str(int(item)) for item in items]
     width = max(map(len, texts), default=0)
-    return [text.rjust(width) for text in texts]
+    return list(map(str.rjust, texts, itertools.repeat(width)))
 
 
 def _complex_texts(values: Array, digits: int | None, na: str) -> list[str]:
@@ -135,7 +149,7 @@ def vector_lines(values: Array, names: Sequence[Any] | Array | None, style: Styl
     )
     if names is None:
         return indexed_lines(cells, style) + note
-    return named_lines(cells, [encode_string(name) for name in names[:count]], style) + note
+    return named_lines(cells, encode_strings(list(names[:count])), style) + note
 
 
 def indexed_lines(cells: Sequence[str], style: Style) -> list[str]:

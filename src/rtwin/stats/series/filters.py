@@ -12,7 +12,7 @@ from rtwin.core.arrays import Array, Doubles
 from rtwin.core.conditions import RError, match_arg
 from rtwin.core.kernels import Entry
 from rtwin.core.levels import public
-from rtwin.core.missing import NA
+from rtwin.core.missing import NA, has_nan
 from rtwin.core.results import RResult
 from rtwin.core.time_series import Period, timed
 from rtwin.core.vectors import Value, VectorLike, as_count, as_doubles
@@ -23,11 +23,8 @@ from rtwin.stats.series.building import observations
 def _moving_sums(x: Doubles, weights: Doubles, shift: int, circular: bool) -> Doubles:
     """At each time t, the sum of ``weights[j] * x[t + shift - j]``, added in R's order."""
     before = len(weights) - 1 - shift
-    padded = (
-        np.pad(x, (before, shift), "wrap")
-        if circular
-        else np.pad(x, (before, shift), constant_values=NA)
-    )
+    ends = (x[len(x) - before :], x[:shift]) if circular else ([NA] * before, [NA] * shift)
+    padded = np.concatenate((ends[0], x, ends[1]))
     sums = np.zeros(len(x))
     for j, weight in enumerate(weights.tolist()):
         sums += weight * padded[len(weights) - 1 - j :][: len(x)]
@@ -67,7 +64,7 @@ def filter(
     """
     values, weights = observations(x), as_doubles(filter).copy()
     series = as_doubles(values).reshape(-1, len(values))
-    if not len(weights) or np.isnan(weights).any():
+    if not len(weights) or has_nan(weights):
         raise RError("missing values in 'filter'")
     if match_arg(method, ("convolution", "recursive"), "method") == "recursive":
         earlier = np.zeros(len(weights)) if init is None else as_doubles(init)
