@@ -12,6 +12,7 @@ from support.same_call import assert_same_text, r_name
 import rtwin as r
 
 VOT = Path(__file__).parents[3] / "shared" / "lectures" / "alb_vot.csv"
+POWERS = {".12e": 200, ".7E": 40, ".16e": 20}
 CLEAN = "name,Body Mass,n\nAnn,1.5,3\nBo,22.25,\nCy,3,5\n"
 READ_AS_R_DOES = [
     ("read_csv", CLEAN, {}),
@@ -144,22 +145,23 @@ def test_sources_and_encodings(tmp_path, file):
         r.read_csv(tmp_path / "absent.csv")
 
 
-@pytest.mark.parametrize("form", [".6f", ".15g", ".17g", ".25f", ".12e"])
+@pytest.mark.parametrize("form", [".6f", ".15g", ".17g", ".25f", ".12e", ".7E", ".16e"])
 def test_decimals_have_rs_last_bit(r_oracle, form):
     rng = np.random.default_rng(5)
-    sizes = 10.0 ** rng.integers(-200, 200, 20000) if form == ".12e" else 1
+    sizes = 10.0 ** rng.integers(-(most := POWERS.get(form, 0)), most + 1, 20000)
     words = [format(number, form) for number in rng.normal(size=20000) * sizes]
-    words = [word[:-3] + word[-3:][::-1] if "e" not in word else word for word in words]
+    words = [word[:-3] + word[-3:][::-1] if "e" not in word.lower() else word for word in words]
     ours = r.scan(text=words)
     r_oracle.assert_same("as.numeric(words)", ours, level="bits", words=words)
     assert np.array_equal(r.as_numeric(words), ours)
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize("usual", ["-12", "+.50", "-0.0", "123456789.123456789"])
+@pytest.mark.parametrize("usual", ["-1200", "+.500", "-0.00", "2.5e-9", "123456789.123456789"])
 def test_one_odd_word_in_a_long_column(r_oracle, file, usual):
     odd = ["", "NA", "-", ".", "-.", "5.", "1.2.3", "1-2", "--1", "1 2", " 7", "7 ", "1e-04", "e"]
     odd += ["2147483647", "-2147483648", "007", "9" * 19, "0." + "0" * 30 + "1", "Inf", '"1\n2"']
+    odd += ["1e2e3", "1e1.5", "1e2.", "e5", ".e5", "1e+-2", "5.E+3", "0e99", "1e0027", "1e400"]
     rows = [",".join([usual] * len(odd))] * 400
     for place in (0, 200, 400):
         file.write_text("\n".join([*rows[:place], ",".join(odd), *rows[place:], ""]))
