@@ -30,3 +30,11 @@ def test_bessel_functions(both, r_oracle, rng, order):
             ours = getattr(r, name)(wide, order, scaled)
             r_oracle.assert_same(f"{name}(x, nu, scaled)", ours, x=wide, nu=order, scaled=scaled)
     both.check()
+
+
+def test_bessel_functions_of_many_points(both, rng):
+    x = r.matrix(rng.uniform(0.5, 9, 30_003), 3)
+    both.call(r.besselY, x, 0.3)
+    both.call(r.besselK, x, 1)
+    both.call(r.besselJ, x, rng.uniform(0, 4, x.size))
+    both.check()

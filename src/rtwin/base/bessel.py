@@ -11,10 +11,12 @@ from rtwin.core.arrays import Array
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
 from rtwin.core.missing import all_true, has_nan
+from rtwin.core.threads import in_threads
 from rtwin.core.vectors import DOUBLE, Value, VectorLike
 
 # Within these, none of the functions of order 0 and 1 overflows or underflows.
 _TAME = 1e-300, 700.0
+_LONG_ENOUGH_FOR_THREADS = 30_000
 
 
 @functools.cache
@@ -40,11 +42,21 @@ def _function(letter: str, scaled: bool, orders: Array, points: Array) -> Callab
     return getattr(_special(), f"{letter.lower()}v{'e' * scaled}")  # type: ignore[no-any-return]
 
 
+def _fill(out: Array, orders: Array, points: Array, function: Callable[..., Array]) -> int:
+    out[:] = function(orders, points)
+    return 0
+
+
 def _values(letter: str, scaled: bool, points: Array, orders: Array) -> Array:
     if points.dtype.kind in "OMc" or orders.dtype.kind in "OMc":
         raise RError("non-numeric argument to mathematical function")
     points, orders = np.asarray(points, DOUBLE), np.asarray(orders, DOUBLE)
-    found = _function(letter, scaled, orders, points)(orders, points)
+    function = _function(letter, scaled, orders, points)
+    if points.size < _LONG_ENOUGH_FOR_THREADS:
+        found = function(orders, points)
+    else:
+        found = np.empty(points.shape)
+        in_threads(_fill, [found.ravel(), orders.ravel(), points.ravel()], function)
     if not found.size or (points.item(points.argmin()) >= 0 and not has_nan(orders)):
         return found
     if (points < 0).any():

@@ -38,3 +38,9 @@ def test_many_places_among_many_knots(r_oracle, span):
     r_oracle.assert_same("stepfun(x, y)(v)", r.stepfun(x, y)(places), x=x, y=y, v=places)
     for v in (places, np.append(places, r.NA)):
         r_oracle.assert_same("approx(x, y[-1], v)", r.approx(x, y[1:], v), v=v)
+
+
+def test_natural_basis_beyond_its_boundary(r_oracle):
+    x = np.append(np.random.default_rng(7).normal(size=40), r.NA)
+    ours = r.c(r.ns(x, 4, Boundary_knots=[-1, 1]))
+    r_oracle.assert_same("c(splines::ns(x, 4, Boundary.knots = c(-1, 1)))", ours, x=x, model=True)

@@ -96,7 +96,9 @@ def ns(
     ends = _boundary(values, Boundary_knots)
     inner = _inner_knots(values, ends, knots, df, 1 + bool(intercept))
     splines, first, inside = _splines(inner, ends, 3), int(not intercept), values.clip(*ends)
-    matrix = splines(inside) + (values - inside)[:, np.newaxis] * splines(inside, 1)
+    matrix, beyond = splines(inside), np.flatnonzero(values != inside)
+    if beyond.size:
+        matrix[beyond] += (values - inside)[beyond, np.newaxis] * splines(inside[beyond], 1)
     # The combinations that have no curvature at either end.
     constraints = Decomposition(splines(ends, 2)[:, first:].T)
     rotation = np.array([constraints.effects(row) for row in np.eye(matrix.shape[1] - first)])

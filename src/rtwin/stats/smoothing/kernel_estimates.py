@@ -95,6 +95,16 @@ def ksmooth(
     return {"x": result(places), "y": result(means)}
 
 
+def _bells(grid: Doubles, sample: Doubles, sd: float) -> Doubles:
+    """A row for each place of the grid, computed in place because it may be large."""
+    cells: Doubles = np.subtract.outer(grid, sample)
+    cells /= sd
+    cells *= cells
+    cells *= -0.5
+    np.exp(cells, cells)
+    return cells
+
+
 @public("close")
 def kde2d(
     x: VectorLike, y: VectorLike, h: VectorLike = None, n: VectorLike = 25, lims: VectorLike = None
@@ -113,9 +123,6 @@ def kde2d(
         raise RError("bandwidths must be strictly positive")
     counts = [as_count(count, "n") for count in recycled(as_doubles(n), 2)]
     grids = [evenly_spaced(*limits[2 * i : 2 * i + 2], counts[i]) for i in (0, 1)]  # type: ignore[call-arg]
-    across, up = (
-        np.exp(-0.5 * (np.subtract.outer(grid, sample) / sd) ** 2)
-        for grid, sample, sd in zip(grids, samples, sds, strict=True)
-    )
+    across, up = map(_bells, grids, samples, sds)
     heights = across @ up.T / (2 * math.pi * sds.prod() * samples[0].size)
     return {"x": result(grids[0]), "y": result(grids[1]), "z": heights}
