@@ -50,6 +50,12 @@ def test_results_are_rs_and_stay_apart_from_arguments(r_oracle, n):
         r_oracle.assert_same(r_code, ours, level="bits", strict=True)
 
 
+def test_strings_taken_from_a_column_are_a_copy():
+    d = r.data_frame(s=["a", "b"])
+    r.as_character(d["s"])[0] = "z"
+    assert d["s"].tolist() == ["a", "b"]
+
+
 @pytest.mark.filterwarnings("error")
 def test_a_column_is_added_to_a_wide_frame_in_silence(r_oracle):
     wide = r.as_data_frame(np.zeros((300, 120)))

@@ -41,6 +41,8 @@ def pandas_to_array(value: Any) -> Array:
     column = column_value(value)
     if isinstance(column, pd.Categorical):
         column = np.concatenate((factor_levels(column), _NA_STRING))[column.codes]
+    elif column.dtype is OBJECT and isinstance(value.dtype, pd.StringDtype):
+        column = column.copy()  # pandas does not guard these strings against writing.
     return cast("Array", column)
 
 
