@@ -1,5 +1,7 @@
 """Long vectors take paths of their own: repeated objects, hashing, threads, text in bulk."""
 
+import pickle
+
 import numpy as np
 import pytest
 from support.kernel_forms import kernel_form  # noqa: F401
@@ -40,6 +42,15 @@ def test_strings(both, rng, kind):
     both.call(r.regexpr, "[aeiou].", s)
     both.call(r.gregexpr, "[aeiou].", s[:600])
     both.call(r.sprintf, "%s: %d%% %.2f", s, np.arange(len(s)), 2.5)
+    both.check()
+
+
+def test_strings_that_were_pickled(both, rng):
+    s = pickle.loads(pickle.dumps(strings(rng, "with NA")))
+    for function in (r.nchar, r.toupper, r.unique, r.duplicated, r.paste, r.sort):
+        both.call(function, s)
+    for function, other in ((r.match, s[::-1]), (r.setNames, s), (r.endsWith, "h"), (r.equal, "")):
+        both.call(function, s, other)
     both.check()
 
 

@@ -21,7 +21,6 @@ from rtwin.base.elements import (
     take,
 )
 from rtwin.core.arrays import (
-    OBJECT,
     Array,
     RArray,
     Strings,
@@ -139,7 +138,7 @@ def label_strings(value: Any) -> Strings:
     if is_listlike(value):
         return string_array([text for item in parts(value)[0] for text in strings_of(item)])
     vector = as_vector(value)
-    return np.array(vector) if vector.dtype is OBJECT else np.asarray(coerce(vector, "character"))
+    return np.array(vector) if vector.dtype.kind == "O" else np.asarray(coerce(vector, "character"))
 
 
 @public("bits", "names<-")

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rtwin.core.arrays import OBJECT, Array, Integers
+from rtwin.core.arrays import Array, Integers
 from rtwin.core.direct_entry import DirectEntry, inlined
 from rtwin.core.repeats import distinct_objects, spread
 
@@ -63,7 +63,7 @@ def _by_value(keys: Integers, table: Integers) -> Integers | None:
 
 def first_positions(keys: Array, table: Array) -> Integers:
     """For each integer or object, its first position in the table from 0, or -1."""
-    if keys.dtype is OBJECT:
+    if keys.dtype.kind == "O":
         objects, which = distinct_objects(keys)
         return spread(_by_dict(objects, table), which)
     is_long = len(keys) and len(table) and len(keys) + len(table) >= _FEW

@@ -12,7 +12,6 @@ from rtwin.base.deparsing import item_strings
 from rtwin.base.elements import categorical, is_listlike, new_list, parts, refuse, strings_of, take
 from rtwin.base.hashing import first_positions
 from rtwin.core.arrays import (
-    OBJECT,
     Array,
     Integers,
     dimnames_of,
@@ -59,7 +58,7 @@ def _keys(vector: Array) -> Array:
             undefined = keys != keys
             keys[undefined] = np.where(na_only(plain[undefined]), NA, np.nan)
         return keys.view(INTEGER)  # type: ignore[no-any-return]
-    if plain.dtype is OBJECT:  # Among strings NA is always one object, which a dict finds.
+    if plain.dtype.kind == "O":  # Among strings NA is always one object, which a dict finds.
         return plain
     return plain.astype(object if plain.dtype.kind == "c" else np.int64, copy=False)
 

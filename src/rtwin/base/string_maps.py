@@ -22,7 +22,7 @@ def as_strings(x: Any) -> Array:
     if is_listlike(x):
         return string_array(item_strings(x))
     values = as_array(x)
-    if values.dtype is OBJECT:
+    if values.dtype.kind == "O":
         return values
     return np.asarray(coerce(values, "character")).ravel("F")
 

@@ -17,7 +17,6 @@ from rtwin.base.formatting import shaped_like
 from rtwin.base.patterns import compiled
 from rtwin.base.string_maps import as_strings, each_string, per_string, shaped_as
 from rtwin.core.arrays import (
-    OBJECT,
     labelled,
     named,
     names_of,
@@ -199,8 +198,8 @@ def _paired(combine: Callable[[str, Any], Any], x: Any, y: Any) -> list[Any]:
 
 def _has_affix(test: Callable[[str, str], bool], x: VectorLike, affix: VectorLike) -> Value:
     strings = as_array(x)
-    is_text = type(affix) is str or as_array(affix).dtype is OBJECT
-    if is_factor(x) or strings.dtype is not OBJECT or not is_text:
+    is_text = type(affix) is str or as_array(affix).dtype.kind == "O"
+    if is_factor(x) or strings.dtype.kind != "O" or not is_text:
         raise RError("non-character object(s)")
     if type(affix) is str:
         codes = per_string(test, strings, affix, dtype=np.int8, na=_UNKNOWN)

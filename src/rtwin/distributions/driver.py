@@ -14,9 +14,7 @@ from rtwin.core.kernels import kernel
 from rtwin.core.missing import NA, na_only
 from rtwin.core.primitives import rint
 from rtwin.core.threads import in_threads
-from rtwin.core.vectors import DOUBLE, Value, VectorLike, as_array, as_doubles, result
-
-NUMBERS = frozenset({float, int, np.float64, np.int64})
+from rtwin.core.vectors import DOUBLE, REAL_TYPES, Value, VectorLike, as_array, as_doubles, result
 
 NOT_NUMERIC = "Non-numeric argument to mathematical function"
 
@@ -76,11 +74,11 @@ class Driver(abc.ABC):
             c: VectorLike = UNUSED,
         ) -> Value:
             if (
-                type(a) in NUMBERS
-                and (b is UNUSED or type(b) in NUMBERS)
-                and (c is UNUSED or type(c) in NUMBERS)
+                type(a) in REAL_TYPES
+                and (b is UNUSED or type(b) in REAL_TYPES)
+                and (c is UNUSED or type(c) in REAL_TYPES)
             ):
-                if type(x) in NUMBERS:
+                if type(x) in REAL_TYPES:
                     value = single.run(x, a, b, c, lower_tail, log)
                     if value == value:
                         return value
@@ -216,7 +214,7 @@ def single_or_full(column: Doubles, size: int) -> Doubles:
 
 def shaped_like(source: VectorLike, values: Doubles) -> Value:
     """R keeps the attributes of the first argument that is as long as the result."""
-    if type(source) in NUMBERS:
+    if type(source) in REAL_TYPES:
         return result(values)
     model: Array = as_array(source)
     shaped = values.reshape(model.shape, order="F")
@@ -225,7 +223,7 @@ def shaped_like(source: VectorLike, values: Doubles) -> Value:
 
 def reciprocal(value: VectorLike) -> Value:
     """``1 / value``, for a parameter that R converts before it calls its kernel."""
-    if type(value) in NUMBERS and value:
+    if type(value) in REAL_TYPES and value:
         return 1.0 / value
     with np.errstate(all="ignore"):
         return shaped_like(value, 1 / as_doubles(value, NOT_NUMERIC))

@@ -14,6 +14,7 @@ from rtwin.core.missing import NA
 from rtwin.core.vectors import (
     MAX_INTEGER,
     MAX_LENGTH,
+    REAL_TYPES,
     Value,
     VectorLike,
     as_array,
@@ -21,7 +22,7 @@ from rtwin.core.vectors import (
     as_doubles,
     result,
 )
-from rtwin.distributions.driver import NUMBERS, UNUSED, element, single_or_full
+from rtwin.distributions.driver import UNUSED, element, single_or_full
 from rtwin.random.stream import STREAM, unif_rand
 
 _BINS = 1024
@@ -33,7 +34,7 @@ def draw_count(n: VectorLike) -> int:
     """How many draws ``n`` asks for: its value, or its length if that is not 1."""
     if type(n) is int and 0 <= n <= MAX_LENGTH:
         return n
-    size = 1 if type(n) in NUMBERS else len(n) if isinstance(n, list) else as_array(n).size
+    size = 1 if type(n) in REAL_TYPES else len(n) if isinstance(n, list) else as_array(n).size
     return as_count(n, "n") if size == 1 else size
 
 
@@ -78,9 +79,9 @@ def sampler(
             if stream.interceptor is not None:
                 return stream.interceptor(name, n, *(a, b, c)[:arity])
             if not (
-                type(a) in NUMBERS
-                and (b is UNUSED or type(b) in NUMBERS)
-                and (c is UNUSED or type(c) in NUMBERS)
+                type(a) in REAL_TYPES
+                and (b is UNUSED or type(b) in REAL_TYPES)
+                and (c is UNUSED or type(c) in REAL_TYPES)
             ):
                 return with_vectors(draw_count(n), a, b, c)
             if type(n) is not int or n != 1:

@@ -6,8 +6,8 @@ from rtwin.core.arrays import Doubles
 from rtwin.core.kernels import kernel
 from rtwin.core.levels import public
 from rtwin.core.primitives import log
-from rtwin.core.vectors import Value, VectorLike
-from rtwin.distributions.driver import NUMBERS, vectorised
+from rtwin.core.vectors import REAL_TYPES, Value, VectorLike
+from rtwin.distributions.driver import vectorised
 from rtwin.distributions.sampler import draw_count, sampler
 from rtwin.distributions.tails import certain, from_tail, is_probability, no_density, to_tail
 from rtwin.random.mersenne import BLOCK
@@ -90,7 +90,7 @@ def runif(n: VectorLike, min: VectorLike = _ZERO, max: VectorLike = _ONE) -> Val
     """``n`` draws from the uniform distribution from ``min`` to ``max``."""
     is_standard = min is _ZERO and max is _ONE
     if not is_standard:
-        if not (type(min) in NUMBERS and type(max) in NUMBERS and -inf < min < max < inf):
+        if not (type(min) in REAL_TYPES and type(max) in REAL_TYPES and -inf < min < max < inf):
             return _sample(n, min, max)
         min, max = float(min), float(max)
     # Simulations spend their time here: `with` would cost twice as much as this use of the lock,

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from rtwin.base.products import inner
 from rtwin.core.conditions import RError, match_arg
 from rtwin.core.levels import public
 from rtwin.core.vectors import Value, VectorLike, as_doubles, result
@@ -76,7 +77,7 @@ def _profile(fit: Any, powers: Any, eps: float) -> Any:
             else logs * (1 + t / 2 * (1 + t / 3 * (1 + t / 4)))
         )
         errors = fit.decomposition.effects(y)[fit.rank :]
-        heights.append(-len(y) / 2 * math.log(errors @ errors))
+        heights.append(-len(y) / 2 * math.log(inner(errors, errors)))
     return np.array(heights)
 
 
