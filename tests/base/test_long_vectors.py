@@ -72,6 +72,15 @@ def test_doubles_as_text(both, rng):
     both.check()
 
 
+def test_text_as_doubles(both, rng):
+    numbers = rng.normal(size=3000) * 10.0 ** rng.integers(-30, 30, 3000)
+    texts = [f"{x:.{rng.integers(20)}{rng.choice(['e', 'f', 'g'])}}" for x in numbers]
+    for odd in (r.NA, "", "1e", "1d5", "1-2", "1.2.3", "+.5", "1\n", "1e5000", "-1e-5000", "1e400"):
+        for count in (5, len(texts)):
+            both.call(r.as_numeric, np.array([odd, *texts[:count], odd], object))
+    both.check()
+
+
 def test_hashing(both, rng, kernel_form):  # noqa: F811
     for size in (0, 1, 40, 5000):
         doubles = rng.choice([*rng.normal(size=size), 0, -0.0, r.NA, np.nan, np.inf], size)

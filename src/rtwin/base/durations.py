@@ -92,7 +92,7 @@ def difftime(time1: VectorLike, time2: VectorLike, *, units: str = "auto") -> Va
     seconds = subtract(_seconds(time1, "time1"), _seconds(time2, "time2"))
     if units == "auto":
         sizes = np.abs(as_doubles(seconds))
-        least = min(sizes[np.isfinite(sizes)], default=0)
+        least = known.min() if len(known := sizes[np.isfinite(sizes)]) else 0
         units = next(
             (name for name in ("days", "hours", "mins") if least >= _SECONDS[name]), "secs"
         )

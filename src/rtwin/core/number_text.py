@@ -12,7 +12,7 @@ from rtwin.core.arrays import Doubles
 from rtwin.core.missing import NA, is_na_scalar
 from rtwin.core.options import OPTIONS
 
-_DECIMAL = r"[+-]?((\d+\.?\d*|\.\d+)([ed][+-]?\d*)?|inf|infinity|nan)"
+_DECIMAL = r"[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|infinity|nan)"
 _HEXADECIMAL = r"[+-]?0x[\da-f]+\.?[\da-f]*(p[+-]?\d+)?"
 _FEW = 10
 _TABLED = 27
@@ -196,5 +196,5 @@ def parse_double(text: str) -> float | None:
         return NA
     word = word.lower()
     if re.fullmatch(_DECIMAL, word, re.ASCII):
-        return read_decimal(word.replace("d", "e").rstrip("e+-"))
+        return read_decimal(word)
     return float.fromhex(word) if re.fullmatch(_HEXADECIMAL, word, re.ASCII) else None

@@ -22,6 +22,7 @@ from rtwin.core.arrays import (
     with_attributes_of,
 )
 from rtwin.core.conditions import RError, warn
+from rtwin.core.decimals import plain_decimals
 from rtwin.core.lists import ListArray, RList
 from rtwin.core.missing import NA, all_true, is_na_scalar, missing
 from rtwin.core.number_text import double_as_string, format_each, parse_double
@@ -349,6 +350,13 @@ def largest_size(values: Array) -> float:
 def _parsed(strings: list[Any], kind: RType) -> Doubles:
     if kind == "logical":
         return np.array([_LOGICAL_WORDS.get(text, NA) for text in strings], DOUBLE)
+    known = [text for text in strings if text == text]
+    if len(known) > 3 and (decimals := plain_decimals(known)) is not None:
+        if len(known) == len(strings):
+            return decimals
+        filled = np.full(len(strings), NA)
+        filled[[text == text for text in strings]] = decimals
+        return filled
     numbers = [parse_double(text) if isinstance(text, str) else NA for text in strings]
     if None in numbers:
         warn("NAs introduced by coercion")

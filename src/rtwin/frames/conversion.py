@@ -8,10 +8,10 @@ import numpy as np
 
 from rtwin.core.arrays import Array, labelled, string_array
 from rtwin.core.conditions import RError
+from rtwin.core.decimals import read_decimals
 from rtwin.core.missing import NA, missing
 from rtwin.core.number_text import read_decimal
 from rtwin.core.vectors import MAX_INTEGER, RType, coerce, largest_size, typeof
-from rtwin.frames.decimals import read_decimals
 
 _LOGICAL = {"T": True, "TRUE": True, "F": False, "FALSE": False}
 _DECIMAL = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"

@@ -21,11 +21,18 @@ from rtwin.core.pandas_values import (
     stored_columns,
     take_column,
 )
-from rtwin.core.vectors import LOGICAL, Value, as_array, as_vector, is_factor, is_frame, result
+from rtwin.core.vectors import (
+    LOGICAL,
+    REAL_TYPES,
+    Value,
+    as_array,
+    as_vector,
+    is_factor,
+    is_frame,
+    result,
+)
 from rtwin.frames.coding import as_labels
 from rtwin.frames.taking import taken
-
-_NUMBERS = (int, float, np.int64, np.float64)
 
 
 def is_by_name(index: Any) -> bool:
@@ -56,7 +63,7 @@ def column_positions(frame: pd.DataFrame, index: Any) -> Integers:
 
 def row_positions(frame: pd.DataFrame, index: Any) -> Integers:
     """The rows that an index picks, counted from 0, with -1 where there is none."""
-    if type(index) in _NUMBERS and 1 <= index <= len(frame):
+    if type(index) in REAL_TYPES and 1 <= index <= len(frame):
         return np.array([int(index) - 1])
     if type(index) is np.ndarray and index.dtype is LOGICAL and index.shape == (len(frame),):
         return index.nonzero()[0]

@@ -19,6 +19,8 @@ def fft(z: VectorLike, inverse: bool = False) -> Value:
         numbers = np.asarray(values)
         if not numbers.size:
             return numbers.astype(np.complex128)
+        if numbers.ndim == 1:
+            return np.fft.ifft(numbers, norm="forward") if inverse else np.fft.fft(numbers)
         return np.fft.ifftn(numbers, norm="forward") if inverse else np.fft.fftn(numbers)
 
     return mapped(transformed, z)

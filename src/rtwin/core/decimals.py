@@ -1,5 +1,6 @@
 """Many decimal numbers at once, each with the last bit that `read_decimal` gives it."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ _EXACT_LENGTH = 20  # A sign or point and 19 digits, which a long double holds e
 _EXACT_DIGITS, _EXACT_POWER = (18, 27) if np.finfo(np.longdouble).nmant > 52 else (15, 22)
 _POWERS = np.array([1] + [10] * _EXACT_POWER, np.longdouble).cumprod()
 _END, _PLUS, _MINUS, _POINT, _ZERO, _NINE = b"\n+-.09"
+_WITHOUT_DECIMALS = dict.fromkeys(b"0123456789+-.eE\n")
 
 
 class _Runs(NamedTuple):
@@ -24,6 +26,17 @@ class _Runs(NamedTuple):
     has_point: Array
     is_negative: Array
     is_odd: Array
+
+
+def plain_decimals(texts: list[str]) -> Doubles | None:
+    """The numbers, if every text is a decimal without blanks; otherwise None."""
+    lines = "\n".join(texts)
+    if lines.translate(_WITHOUT_DECIMALS) or lines.count("\n") != len(texts) - 1:
+        return None
+    try:
+        return read_decimals(lines)
+    except ValueError:
+        return None
 
 
 def read_decimals(lines: str) -> Doubles:
@@ -82,6 +95,8 @@ def _runs(original: Array) -> _Runs:
 
 def _through_long_double(words: list[str]) -> Doubles:
     """Up to 19 digits, R's reading is to round by way of a long double."""
+    if re.search("[eE][+-]?[0-9]{4}", " ".join(words)):  # NumPy warns beyond its own range.
+        return np.array(list(map(read_decimal, words)))
     wide = np.array(words, np.longdouble)
     size = np.abs(wide)
     unusual = (size >= 1e19) | ((size < 1e-8) & (size > 0))
