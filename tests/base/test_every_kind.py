@@ -86,8 +86,10 @@ def test_pairs_of_numbers(both):
     both.check()
 
 
+ARITHMETIC = ("add", "subtract", "multiply", "divide", "power", "mod", "intdiv")
 NAMED = [
     r.c(a=0.5),
+    r.c(q=2),
     r.c(a=r.NA, b=-1.5, c=2),
     r.setNames(np.array([2, 2**31 - 1, -4]), ["x", "y", "z"]),
     r.c(p=True, q=False, s=True),
@@ -101,7 +103,7 @@ def test_numbers_with_names(both):
     for x in NAMED:
         for name in "sum mean max min cumsum which_max abs sqrt exp floor as_numeric".split():  # noqa: SIM905
             both.call(getattr(r, name), x)
-        for name, y in itertools.product(("add", "multiply", "less", "equal"), NAMED + plain):
+        for name, y in itertools.product((*ARITHMETIC, "less", "equal"), NAMED + plain):
             if y is not r.NA or name in ("less", "equal"):  # A lone NA has no type.
                 both.call(getattr(r, name), x, y)
                 both.call(getattr(r, name), y, x)

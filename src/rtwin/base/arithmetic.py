@@ -111,7 +111,7 @@ _POWERS = MathLoop(_power_loop, math.pow, "SSD")
 
 def _powers(x: Array, y: Array) -> Array:
     if y.size == 1 and y.item() == 2:
-        return np.asarray(x * x)
+        return np.asarray(x * x if x.ndim else (x * x).reshape(y.shape))
     values = _POWERS.of_pairs(x, y)
     if y.size > 1 and any_true(is_square := y == _TWO):
         np.multiply(x, x, out=values, where=is_square)
