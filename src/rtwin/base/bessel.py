@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from rtwin.base.operands import elementwise
 from rtwin.core.arrays import Array
 from rtwin.core.conditions import RError, warn
 from rtwin.core.levels import public
+from rtwin.core.loading import on_demand
 from rtwin.core.missing import all_true, has_nan
 from rtwin.core.threads import in_threads
 from rtwin.core.vectors import DOUBLE, Value, VectorLike
@@ -19,11 +19,7 @@ _TAME = 1e-300, 700.0
 _LONG_ENOUGH_FOR_THREADS = 30_000
 
 
-@functools.cache
-def _special() -> Any:
-    from scipy import special
-
-    return special
+_special = on_demand("scipy.special")
 
 
 def _second_kind(orders: Array, points: Array) -> Array:

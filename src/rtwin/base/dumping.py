@@ -112,10 +112,10 @@ class _Writer:
             return self.write(f"{value.type.replace('double', 'numeric')}(0)")
         if _is_range(value):
             return self.write(f"{value.data[0]}:{value.data[-1]}")
-        items = value.data if value.type == "character" else value.data.tolist()
         if value.type == "double":
             texts = format_each(value.data, 15, lambda item: _literal(item, "double"))
         else:
+            items = value.data if value.type == "character" else value.data.tolist()
             texts = [_literal(item, value.type) for item in items]
         if set(texts) == {"NA"}:
             texts = [_OWN_NA.get(value.type, "NA")] * len(texts)

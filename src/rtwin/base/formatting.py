@@ -9,6 +9,7 @@ import numpy as np
 from rtwin.base.combining import unlist
 from rtwin.base.dispatch import frame_method
 from rtwin.base.elements import is_listlike, parts, refuse
+from rtwin.base.string_maps import shaped_as
 from rtwin.core.arrays import (
     Array,
     dimnames_of,
@@ -16,7 +17,6 @@ from rtwin.core.arrays import (
     named,
     storage_of,
     string_array,
-    with_attributes_of,
 )
 from rtwin.core.conditions import RError, match_arg
 from rtwin.core.levels import public
@@ -40,8 +40,7 @@ _NUMBER = re.compile(r"(\D*)(\d+)(?:\.(\d*))?(.*)", re.DOTALL)
 
 def shaped_like(source: Array, texts: list[Any]) -> Value:
     """Strings, one for each element of ``source`` down its columns, with its shape and names."""
-    cells = string_array(texts).reshape(source.shape, order="F")
-    return result(with_attributes_of(source, cells, keep_class=False))
+    return shaped_as(source, string_array(texts))
 
 
 def with_marks(

@@ -2,7 +2,6 @@
 
 import dataclasses
 import functools
-import importlib
 import math
 import sys
 from typing import Any
@@ -16,6 +15,7 @@ from rtwin.base.matrices import two_dimensional
 from rtwin.core.arrays import Array, dimnames_of, labelled, named
 from rtwin.core.conditions import RError, match_arg
 from rtwin.core.levels import public
+from rtwin.core.loading import on_demand
 from rtwin.core.missing import all_true
 from rtwin.core.results import RResult, console_lines
 from rtwin.core.vectors import DOUBLE, QUIET, Value, VectorLike, as_array, as_count, result
@@ -28,14 +28,8 @@ _EASY_TRIANGLE = 64
 _EASY_LU = range(200, 700)
 
 
-@functools.cache
-def _lapack() -> Any:
-    return importlib.import_module("scipy.linalg.lapack")
-
-
-@functools.cache
-def _blas() -> Any:
-    return importlib.import_module("scipy.linalg.blas")
+_lapack = on_demand("scipy.linalg.lapack")
+_blas = on_demand("scipy.linalg.blas")
 
 
 def real_matrix(x: Any, argument: str, *, square: bool = False, finite: bool = False) -> Array:

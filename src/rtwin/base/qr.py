@@ -1,8 +1,6 @@
 """R's ``qr`` and the functions that read its compact form (see `rtwin.base.householder`)."""
 
 import dataclasses
-import functools
-import importlib
 from typing import Any
 
 import numpy as np
@@ -12,6 +10,7 @@ from rtwin.base.linear_algebra import backsolve, matrix_labels, real_matrix
 from rtwin.core.arrays import Array, dimnames_of, labelled, named
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
+from rtwin.core.loading import on_demand
 from rtwin.core.missing import NA
 from rtwin.core.results import RResult, console_lines
 from rtwin.core.vectors import Value, VectorLike, as_array, as_doubles, as_vector, result
@@ -32,10 +31,7 @@ class QR(RResult):
         return [*console_lines(self.r_fields(), **arguments), 'attr(,"class")', '[1] "qr"']
 
 
-@functools.cache
-def _householder() -> Any:
-    """The module, which loads SciPy."""
-    return importlib.import_module("rtwin.base.householder")
+_householder = on_demand("rtwin.base.householder")
 
 
 @public("close")

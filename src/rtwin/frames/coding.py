@@ -1,7 +1,5 @@
 """A vector as codes and levels: the part of ``factor`` that needs no pandas."""
 
-import functools
-import importlib
 import itertools
 import math
 from collections.abc import Sequence
@@ -13,6 +11,7 @@ from rtwin.base.collation import sorted_strings
 from rtwin.base.elements import categorical
 from rtwin.core.arrays import Array, Integers, Strings, string_array
 from rtwin.core.conditions import RError
+from rtwin.core.loading import pandas_values
 from rtwin.core.missing import NA, na_only
 from rtwin.core.number_text import double_as_string
 from rtwin.core.repeats import distinct_objects, spread
@@ -37,12 +36,6 @@ class Coded(NamedTuple):
     codes: Integers
     levels: Strings
     ordered: bool = False
-
-
-@functools.cache
-def pandas_values() -> Any:
-    """That module, which loads pandas. An import statement in each call would cost more."""
-    return importlib.import_module("rtwin.core.pandas_values")
 
 
 def coded(x: VectorLike) -> Coded:

@@ -11,6 +11,7 @@ from rtwin.core.arrays import RArray, string_array
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
 from rtwin.core.lists import is_list, list_parts
+from rtwin.core.loading import pandas_values
 from rtwin.core.missing import NA
 from rtwin.core.vectors import (
     Value,
@@ -30,7 +31,6 @@ from rtwin.frames.coding import (
     coded,
     group_codes,
     group_rows,
-    pandas_values,
     recoded,
     relabelled,
     with_levels,

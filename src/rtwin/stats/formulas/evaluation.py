@@ -3,7 +3,6 @@
 A formula can call only the functions listed here, and those that the user passes in.
 """
 
-import functools
 import keyword
 import math
 from collections.abc import Callable, Mapping
@@ -13,6 +12,7 @@ import rtwin
 from rtwin.base.applying import OPERATORS
 from rtwin.core.conditions import RError
 from rtwin.core.levels import public
+from rtwin.core.loading import pandas_values
 from rtwin.core.vectors import VectorLike, is_frame
 from rtwin.stats.formulas.syntax import (
     EMPTY,
@@ -55,13 +55,6 @@ def python_name(r_name: str) -> str:
     return name + "_" if keyword.iskeyword(name) else name
 
 
-@functools.cache
-def _pandas_values() -> Any:
-    from rtwin.core import pandas_values
-
-    return pandas_values
-
-
 class Scope:
     """Where names are looked up: in ``data``, a DataFrame or a mapping, and then in ``env``."""
 
@@ -73,7 +66,7 @@ class Scope:
             raise RError(f"'data' must be a DataFrame or a dict, not a {type(data).__name__}")
         self.data: Any = {} if data is None else data
         self.env = env or {}
-        self._labels = _pandas_values().column_names(data) if self.is_frame else None
+        self._labels = pandas_values().column_names(data) if self.is_frame else None
 
     def columns(self) -> tuple[str, ...]:
         """The names that ``.`` stands for."""
@@ -95,7 +88,7 @@ class Scope:
         elif name in self._labels:
             if self._labels.count(name) > 1:
                 fail(f"the data have more than one column named '{name}'", node.span)
-            return _pandas_values().frame_column(self.data, self._labels.index(name))
+            return pandas_values().frame_column(self.data, self._labels.index(name))
         if (value := self.env.get(name, _CONSTANTS.get(name, _ABSENT))) is not _ABSENT:
             return value
         if name in FORMULA_FUNCTIONS and name.startswith("contr."):
